@@ -1,0 +1,91 @@
+"""Edits as data. Preview, dry run, fixes and undo all use these types."""
+
+import re
+from collections.abc import Iterable
+from os.path import commonprefix
+from typing import NamedTuple
+
+# The way from a file to a value: the document's number, then keys and list positions.
+Path = tuple[str | int, ...]
+
+
+class Replacement(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def apply_replacements(text: str, replacements: Iterable[Replacement]) -> str:
+    """Insertions at one position keep their order.
+
+    >>> apply_replacements("a b c", [Replacement(4, 5, "C"), Replacement(0, 1, "A")])
+    'A b C'
+    """
+    pieces, position = [], 0
+    for start, end, new in sorted(replacements, key=lambda each: each[:2]):
+        pieces += [text[position:start], new]
+        position = max(position, end)
+    return "".join([*pieces, text[position:]])
+
+
+def difference(old: str, new: str) -> Replacement:
+    """
+    >>> difference("a + b + c", "a - b + c")
+    Replacement(start=2, end=3, text='-')
+    """
+    start = len(commonprefix([old, new]))
+    shared_end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    return Replacement(start, len(old) - shared_end, new[start : len(new) - shared_end])
+
+
+class FileChange(NamedTuple):
+    path: str
+    before: str | None
+    """None when the change creates the file."""
+    replacements: tuple[Replacement, ...]
+    removes_file: bool = False
+
+    @property
+    def after(self) -> str | None:
+        if self.removes_file:
+            return None
+        return apply_replacements(self.before or "", self.replacements)
+
+    def diff(self) -> str:
+        from difflib import unified_diff
+
+        texts, names = (self.before, self.after), (f"a/{self.path}", f"b/{self.path}")
+        old, new = (re.findall(r".*\n|.+", text or "") for text in texts)
+        labels = [
+            "/dev/null" if text is None else name for text, name in zip(texts, names, strict=True)
+        ]
+        lines = unified_diff(old, new, labels[0], labels[1])
+        return "".join(
+            n if n.endswith("\n") else f"{n}\n\\ No newline at end of file\n" for n in lines
+        )
+
+    def inverse(self) -> "FileChange":
+        before = self.before or ""
+        if self.removes_file:
+            return FileChange(self.path, None, (Replacement(0, 0, before),))
+        reverse, shift = [], 0
+        for start, end, new in sorted(self.replacements, key=lambda each: each[:2]):
+            reverse.append(Replacement(start + shift, start + shift + len(new), before[start:end]))
+            shift += len(new) - (end - start)
+        return FileChange(self.path, self.after, tuple(reverse), self.before is None)
+
+
+class Change(NamedTuple):
+    summary: str
+    files: tuple[FileChange, ...]
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Old and new ids. A change that has any must leave the graph as it is but for these."""
+    notes: tuple[str, ...] = ()
+    """What its maker should look at afterwards."""
+
+    def inverse(self) -> "Change":
+        return Change(
+            self.summary,
+            tuple(file.inverse() for file in self.files),
+            tuple((new, old) for old, new in self.renamed),
+        )

@@ -1,0 +1,30 @@
+"""How kinds and marks look, wherever they are shown."""
+
+from graphit.core.kinds import Kind
+
+GLYPHS: dict[Kind, str] = {
+    "domain": "◆",
+    "table": "▦",
+    "topic": "#",
+    "metric": "∑",
+    "dimension": "◇",
+    "rule": "§",
+    "synonym": "≈",
+    "column": "·",
+    "relationship": "⋈",
+    "memory": "¶",
+    "unresolved": "?",
+}
+# Names of the terminal's own colours, which follow the user's theme.
+COLOURS: dict[Kind, str] = {
+    "table": "blue",
+    "metric": "green",
+    "dimension": "cyan",
+    "rule": "yellow",
+    "synonym": "magenta",
+    "relationship": "blue",
+    "memory": "yellow",
+    "unresolved": "red",
+}
+LINKED, REFERENCED = "🔗", "*"
+VERIFIED, DEPRECATED, BROKEN = "✓", "⊘", "✗"

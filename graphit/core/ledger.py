@@ -1,0 +1,41 @@
+"""What is derived from one file, and the record that tells when to derive it again."""
+
+from typing import NamedTuple
+
+from graphit.core.diagnostics import Diagnostic
+from graphit.core.model import Edge, Node, Placement
+
+# Lookup keys, such as `table:orders`, each with what a file contributes under it.
+Exports = dict[str, list[str]]
+
+
+class Source(NamedTuple):
+    """A file's bytes, or the code and message that say why there are none."""
+
+    data: bytes
+    problem: tuple[str, str] | None = None
+
+    @property
+    def digest(self) -> str:
+        return digest(repr(self.problem).encode() if self.problem else self.data)
+
+
+class Ledger(NamedTuple):
+    digest: str
+    exports: Exports
+    reads: list[str]
+    """Every key that deriving the file looked up. While none of them changes, its graph holds."""
+
+
+class FileGraph(NamedTuple):
+    ledger: Ledger
+    nodes: list[Node]
+    edges: list[Edge]
+    placements: list[Placement]
+    diagnostics: list[Diagnostic]
+
+
+def digest(data: bytes) -> str:
+    from hashlib import blake2b
+
+    return blake2b(data, digest_size=12).hexdigest()

@@ -1,0 +1,86 @@
+"""The derived graph. These are tuples because a large KB has a hundred thousand of them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from graphit.core.kinds import Kind
+
+EdgeKind = Literal[
+    "depends_on", "tagged_with", "in_domain", "joins", "references", "placed_on", "contains"
+]
+Provenance = Literal["DECLARED", "EXTRACTED", "RESOLVED", "INFERRED", "AMBIGUOUS", "UNRESOLVED"]
+Role = Literal["home", "linked", "referenced"]
+
+# An ambiguous edge has 1/n, for n candidates.
+CONFIDENCE: dict[Provenance, float] = {
+    "DECLARED": 1.0,
+    "EXTRACTED": 1.0,
+    "RESOLVED": 0.9,
+    "INFERRED": 0.6,
+    "UNRESOLVED": 0.2,
+}
+GUESSES: tuple[Provenance, ...] = ("AMBIGUOUS", "UNRESOLVED")
+
+
+class Node(NamedTuple):
+    """An entry, a column, or a name that is used and never declared. Others are named by id."""
+
+    id: str
+    kind: Kind
+    name: str
+    file: str
+    line: int
+    primary_table: str | None = None
+    home_domain: str | None = None
+    declared: bool = True
+    broken: bool = False
+    fields: Mapping[str, Any] = {}
+    """The keys as the YAML has them."""
+    derived: Mapping[str, Any] = {}
+    """What graphit worked out. Empty values are left out."""
+
+    @property
+    def verified(self) -> bool:
+        return bool(self.fields.get("verified"))
+
+    @property
+    def deprecated(self) -> bool:
+        return bool(self.fields.get("deprecated"))
+
+    @property
+    def linked_tables(self) -> list[str]:
+        return list(self.derived.get("linked_tables", ()))
+
+    @property
+    def secondary_tables(self) -> list[str]:
+        return list(self.derived.get("secondary_tables", ()))
+
+    @property
+    def other_domains(self) -> list[str]:
+        return list(self.derived.get("other_domains", ()))
+
+    @property
+    def topics(self) -> list[str]:
+        return list(self.derived.get("topics", ()))
+
+
+class Edge(NamedTuple):
+    source: str
+    kind: EdgeKind
+    target: str
+    provenance: Provenance
+    confidence: float
+    file: str
+    line: int
+    role: Literal["home", "other"] | None = None
+    """Only `in_domain` edges have a role."""
+
+
+class Placement(NamedTuple):
+    """One row of an asset in the tree."""
+
+    id: str
+    role: Role
+    domain: str | None
+    table: str | None
+    topic: str | None

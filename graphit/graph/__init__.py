@@ -1,0 +1,1 @@
+"""Entries to a graph: names resolved, domains cascaded, assets placed."""

@@ -1,0 +1,1 @@
+"""The nine kinds of entry and the settings, each declared once."""

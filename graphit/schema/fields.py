@@ -1,0 +1,125 @@
+"""Every key of the format. Validation, the JSON Schema, flags and forms are all made from this."""
+
+from typing import Literal, NamedTuple
+
+from graphit.core.kinds import Kind
+
+Shape = Literal["text", "list", "flag", "flag_or_text", "choice", "mapping", "columns", "levels"]
+
+
+class Field(NamedTuple):
+    key: str
+    shape: Shape
+    help: str
+    choices: tuple[str, ...] = ()
+    required: bool = False
+
+
+NAME = Field("name", "text", "What the entry is called.", required=True)
+DESCRIPTION = Field("description", "text", "What it means, in plain words.")
+META = Field("meta", "mapping", "Your own keys, kept as they are.")
+TOPICS = Field("topics", "list", "The topics that it is filed under.")
+SECONDARY = Field("secondary_tables", "list", "More tables to show it under, marked with *.")
+TABLE = Field("table", "text", "The table that bare names in its SQL belong to.")
+EXTERNAL = Field("external", "text", "A definition that SQL cannot express, in place of sql.")
+TEXT = Field("text", "text", "What it says.", required=True)
+CARDINALITIES = ("many_to_one", "one_to_one", "one_to_many", "many_to_many")
+
+
+def _entry(*own: Field) -> dict[str, Field]:
+    fields = (
+        NAME,
+        DESCRIPTION,
+        *own,
+        Field("owner", "text", "Who answers for it."),
+        Field("verified", "flag", "Whether someone has checked it."),
+        Field("deprecated", "flag_or_text", "True, or the reason not to use it."),
+        META,
+    )
+    return {field.key: field for field in fields}
+
+
+# In the order in which new entries are written.
+FIELDS: dict[Kind, dict[str, Field]] = {
+    "domain": _entry(Field("color", "text", "Its colour in the tree: a name or #rrggbb.")),
+    "topic": _entry(),
+    "table": _entry(
+        Field("source", "text", "The physical name, if it differs from the name."),
+        Field("sql", "text", "The SELECT of a derived table, in place of source."),
+        Field("domain_id", "text", "Its home domain, which its assets follow."),
+        Field("primary_key", "list", "The columns that identify a row."),
+        Field("columns", "columns", "Its columns. With none listed, any name is accepted."),
+    ),
+    "column": {
+        "name": NAME,
+        "type": Field("type", "text", "Its SQL type."),
+        "description": DESCRIPTION,
+        "meta": META,
+    },
+    "metric": _entry(
+        TABLE,
+        Field("sql", "text", "An aggregate, with or without WHERE, or a whole SELECT."),
+        EXTERNAL,
+        TOPICS,
+        SECONDARY,
+    ),
+    "dimension": _entry(
+        TABLE,
+        Field("sql", "text", "A row-level expression. Default: the column of the same name."),
+        EXTERNAL,
+        Field(
+            "type",
+            "choice",
+            "Default: inferred from its SQL.",
+            ("categorical", "time", "number", "boolean"),
+        ),
+        TOPICS,
+        SECONDARY,
+    ),
+    "rule": _entry(
+        TEXT,
+        Field("tables", "list", "The tables that it applies to. With none, it is global."),
+        Field("columns", "list", "The columns that it is about, as table.column."),
+        TOPICS,
+        SECONDARY,
+    ),
+    "synonym": _entry(
+        Field("canonical", "list", "What the term means. The first is its home.", required=True),
+        TOPICS,
+        Field("extra_domain_ids", "list", "Other domains that use the term."),
+    ),
+    "relationship": _entry(
+        Field("from", "list", "One side's table.column; with sql, its table.", required=True),
+        Field("to", "list", "The other side's table.column; with sql, its table.", required=True),
+        Field("sql", "text", "The condition of a join that is not a plain key match."),
+        Field("cardinality", "choice", "Default: follows from the primary keys.", CARDINALITIES),
+        Field("join", "choice", "The kind of join.", ("left", "inner", "right", "full", "cross")),
+    ),
+    "memory": _entry(TEXT),
+}
+# The keys whose values are all names of one kind.
+NAMED_KINDS: dict[str, Kind] = {
+    "domain_id": "domain",
+    "extra_domain_ids": "domain",
+    "topics": "topic",
+    "table": "table",
+    "tables": "table",
+    "secondary_tables": "table",
+}
+ALTERNATIVES: dict[Kind, tuple[str, str]] = {
+    "table": ("source", "sql"),
+    "metric": ("sql", "external"),
+    "dimension": ("sql", "external"),
+}
+
+SETTINGS = {
+    field.key: field
+    for field in (
+        Field("version", "text", "The version of the format."),
+        Field("name", "text", "What the KB is called."),
+        Field("dialect", "text", "The SQL dialect, by its sqlglot name."),
+        Field("exclude", "list", "Patterns, as in .gitignore, of files that are not read."),
+        Field("functions", "list", "The warehouse's own functions."),
+        Field("checks", "levels", "Severities by code: error, warning or off."),
+    )
+}

@@ -1,0 +1,21 @@
+"""What `graphit.yaml` says."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from graphit.core.diagnostics import DEFAULT_LEVELS, Level
+
+SETTINGS_FILE = "graphit.yaml"
+
+
+class Settings(NamedTuple):
+    name: str | None = None
+    dialect: str | None = None
+    exclude: tuple[str, ...] = ()
+    functions: tuple[str, ...] = ()
+    checks: Mapping[str, Level] = {}
+    dialect_lost: bool = False
+    """The dialect could not be read, so SQL that does not parse may well be right."""
+
+    def level(self, code: str) -> Level:
+        return self.checks.get(code) or DEFAULT_LEVELS[code]

@@ -1,0 +1,1 @@
+"""YAML and SQL text to values with positions, and back."""
