@@ -1,0 +1,1 @@
+"""A graph to diagnostics."""

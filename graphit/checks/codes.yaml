@@ -1,0 +1,518 @@
+# Each example is run beside a domain Sales, a topic Revenue, and these tables:
+#   orders (id, customer_id, amount, status), which joins customers (id, name).
+
+yaml-syntax:
+  summary: The file is not valid YAML.
+  text: Nothing in it loads, and references to its entries are not reported as further faults.
+  bad: |
+    memories:
+      - name: vat
+        text: Note: prices include VAT.
+  good: |
+    memories:
+      - name: vat
+        text: 'Note: prices include VAT.'
+unreadable-file:
+  summary: The file cannot be opened, is too large, or is not UTF-8.
+  shell: yes
+  bad: |
+    printf 'topics: [{name: Caf\351}]' > topics.yaml
+  good: |
+    printf 'topics: [{name: Café}]' > topics.yaml
+foreign-file:
+  summary: The file is another tool's YAML.
+  text: Convert it with `graphit import`, move it, or list it under `exclude` in graphit.yaml.
+  bad: |
+    cubes:
+      - {name: orders, sql_table: orders}
+  good: |
+    topics:
+      - name: Retention
+empty-kb:
+  summary: The folder holds no KB files.
+  text: This is an error so that a wrong path cannot turn CI green.
+  shell: yes
+  bad: |
+    rm *.yaml
+  good: |
+    echo 'topics: [{name: Retention}]' > topics.yaml
+repeated-key:
+  summary: A key stands twice in one mapping.
+  text: The first one counts. Often the dash that starts a new entry is missing.
+  bad: |
+    topics:
+      - name: Retention
+        name: Churn
+  good: |
+    topics:
+      - name: Retention
+      - name: Churn
+unknown-key:
+  summary: This kind of entry has no such key.
+  text: The entry loads without it. Your own keys go under `meta`.
+  bad: |
+    topics:
+      - {name: Churn, descripton: Customers who leave}
+  good: |
+    topics:
+      - {name: Churn, description: Customers who leave}
+missing-key:
+  summary: A key that the entry needs is absent.
+  bad: |
+    metrics:
+      - {name: revenue}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+conflicting-keys:
+  summary: An entry has two keys that exclude each other.
+  text: A metric or dimension has `sql` or `external`. A table has `source` or `sql`.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), external: Sum of Amount}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+wrong-type:
+  summary: A value is not of the type that its key takes.
+  bad: |
+    topics:
+      - {name: Churn, verified: mostly}
+  good: |
+    topics:
+      - {name: Churn, verified: true}
+unquoted-comma:
+  summary: A comma inside braces cut a value short.
+  text: YAML accepts this and reads the rest as another key.
+  bad: |
+    metrics:
+      - {name: revenue, sql: ROUND(SUM(orders.amount), 2)}
+  good: |
+    metrics:
+      - {name: revenue, sql: 'ROUND(SUM(orders.amount), 2)'}
+invalid-name:
+  summary: A table's name has a dot.
+  text: The dotted name goes in `source`.
+  bad: |
+    tables:
+      - {name: core.refunds, domain_id: Sales}
+  good: |
+    tables:
+      - {name: refunds, source: core.refunds, domain_id: Sales}
+duplicate-name:
+  summary: Two entries of one kind have the same name.
+  text: Letter case does not tell names apart. The first, by file and line, counts.
+  bad: |
+    topics:
+      - name: Churn
+      - name: churn
+  good: |
+    topics:
+      - name: Churn
+domain-on-asset:
+  summary: An asset sets a domain.
+  text: An asset's domain is always its primary table's. Set it on the table.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), domain_id: Sales}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+unknown-table:
+  summary: No table has this name or source.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(ordres.amount)}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+unknown-column:
+  summary: The table has no such column or dimension.
+  text: A table that lists no columns accepts any name.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amont)}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+unknown-metric:
+  summary: A bare name outside any aggregate is no metric.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+      - {name: revenue_k, sql: revenu / 1000}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+      - {name: revenue_k, sql: revenue / 1000}
+unknown-domain:
+  summary: No domain has this name.
+  text: Until it is mended, the table stands under Uncategorized.
+  bad: |
+    tables:
+      - {name: refunds, domain_id: Sails}
+  good: |
+    tables:
+      - {name: refunds, domain_id: Sales}
+unknown-target:
+  summary: A synonym's `canonical` names nothing.
+  bad: |
+    synonyms:
+      - {name: clients, canonical: custmers}
+  good: |
+    synonyms:
+      - {name: clients, canonical: customers}
+ambiguous-column:
+  summary: Several tables have a column of this name.
+  text: Put its table before it, or set `table`.
+  bad: |
+    metrics:
+      - {name: order_count, sql: COUNT(id)}
+  good: |
+    metrics:
+      - {name: order_count, sql: COUNT(orders.id)}
+ambiguous-target:
+  summary: A reference fits several entries of one kind.
+  bad: |
+    synonyms:
+      - {name: order number, canonical: id}
+  good: |
+    synonyms:
+      - {name: order number, canonical: orders.id}
+wrong-kind:
+  summary: A name exists, but not as the kind that is needed here.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+      - {name: best_revenue, table: orders, sql: MAX(revenue)}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+      - {name: best_order, table: orders, sql: MAX(amount)}
+sql-syntax:
+  summary: The SQL does not parse.
+  text: If it is a warehouse's own syntax, set `dialect` in graphit.yaml.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+sql-trailing-words:
+  summary: Words follow a complete expression.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount) AS revenue}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+sql-second-statement:
+  summary: A second statement follows a semicolon.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount); SELECT 1}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+sql-writes:
+  summary: The SQL would change the database.
+  bad: |
+    metrics:
+      - {name: revenue, sql: DELETE FROM orders}
+  good: |
+    metrics:
+      - {name: revenue, sql: SELECT SUM(amount) FROM orders}
+sql-template:
+  summary: The SQL holds template syntax.
+  text: graphit runs no Jinja, Liquid or other template.
+  bad: |
+    metrics:
+      - {name: revenue, table: orders, sql: 'SUM(${TABLE}.amount)'}
+  good: |
+    metrics:
+      - {name: revenue, table: orders, sql: SUM(amount)}
+no-aggregate:
+  summary: A metric does not aggregate.
+  text: A value for each row is a dimension.
+  bad: |
+    metrics:
+      - {name: revenue, sql: orders.amount}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+bare-column:
+  summary: A metric mixes aggregates with a column outside any.
+  bad: |
+    metrics:
+      - {name: per_order, sql: orders.amount / COUNT(orders.id)}
+  good: |
+    metrics:
+      - {name: per_order, sql: SUM(orders.amount) / COUNT(orders.id)}
+nested-aggregate:
+  summary: An aggregate stands inside another, or in WHERE.
+  text: A window function over an aggregate, and a subquery, are fine.
+  bad: |
+    metrics:
+      - {name: share, sql: SUM(orders.amount) / SUM(SUM(orders.amount))}
+  good: |
+    metrics:
+      - {name: share, sql: SUM(orders.amount) / SUM(SUM(orders.amount)) OVER ()}
+aggregate-in-dimension:
+  summary: A dimension aggregates.
+  bad: |
+    dimensions:
+      - {name: is_large, sql: SUM(orders.amount) > 100}
+  good: |
+    dimensions:
+      - {name: is_large, sql: orders.amount > 100}
+dimension-spans-tables:
+  summary: A dimension reads a second table.
+  bad: |
+    dimensions:
+      - {name: buyer, table: orders, sql: UPPER(customers.name)}
+  good: |
+    dimensions:
+      - {name: buyer, table: customers, sql: UPPER(name)}
+cycle:
+  summary: Metrics or dimensions are built on each other in a ring.
+  bad: |
+    metrics:
+      - {name: gross, sql: net * 1.2}
+      - {name: net, sql: gross / 1.2}
+  good: |
+    metrics:
+      - {name: gross, sql: SUM(orders.amount)}
+      - {name: net, sql: gross / 1.2}
+unknown-key-column:
+  summary: A primary key or a join names a column that its table lacks.
+  bad: |
+    tables:
+      - {name: refunds, domain_id: Sales, primary_key: id, columns: [{name: refund_id}]}
+  good: |
+    tables:
+      - {name: refunds, domain_id: Sales, primary_key: refund_id, columns: [{name: refund_id}]}
+uneven-join:
+  summary: The two sides of a composite join have different numbers of columns.
+  bad: |
+    relationships:
+      - {name: buyer, from: [orders.customer_id, orders.status], to: customers.id}
+  good: |
+    relationships:
+      - {name: buyer, from: [orders.customer_id, orders.status], to: [customers.id, customers.name]}
+invalid-join:
+  summary: A relationship does not join exactly two tables by keys or by a condition.
+  bad: |
+    relationships:
+      - {name: buyer, from: orders, to: customers}
+  good: |
+    relationships:
+      - {name: buyer, from: orders, to: customers, sql: orders.customer_id = customers.id}
+aggregate-over-text:
+  summary: SUM or AVG is taken of text.
+  text: A column of no type, or of a type that graphit does not know, is let through.
+  bad: |
+    metrics:
+      - {name: statuses, sql: SUM(orders.status)}
+  good: |
+    metrics:
+      - {name: statuses, sql: COUNT(DISTINCT orders.status)}
+
+outside-link:
+  summary: A link leads out of the KB's folder, and is not read.
+  text: A clone elsewhere would not have its target.
+  shell: yes
+  bad: |
+    ln -s ../shared.yaml shared.yaml
+  good: |
+    cp ../shared.yaml shared.yaml
+no-table:
+  summary: A metric or dimension names no table, so it stands under Unplaced.
+  bad: |
+    metrics:
+      - {name: order_count, sql: COUNT(*)}
+  good: |
+    metrics:
+      - {name: order_count, table: orders, sql: COUNT(*)}
+join-type-mismatch:
+  summary: A join compares keys of incompatible types.
+  bad: |
+    relationships:
+      - {name: buyer, from: orders.status, to: customers.id}
+  good: |
+    relationships:
+      - {name: buyer, from: orders.customer_id, to: customers.id}
+cardinality-mismatch:
+  summary: A cardinality contradicts the primary keys.
+  text: >-
+    Either a "many" side joins on its whole primary key, or a "one" side on a part of it.
+    A column outside the primary key may well be unique, so that is not reported.
+  bad: |
+    relationships:
+      - {name: buyer, from: orders.customer_id, to: customers.id, cardinality: one_to_many}
+  good: |
+    relationships:
+      - {name: buyer, from: orders.customer_id, to: customers.id, cardinality: many_to_one}
+no-join-path:
+  summary: No relationships connect a metric's tables.
+  bad: |
+    tables:
+      - {name: refunds, domain_id: Sales}
+    metrics:
+      - {name: refunded, sql: SUM(refunds.amount) WHERE orders.status = 'paid'}
+  good: |
+    tables:
+      - {name: refunds, domain_id: Sales}
+    relationships:
+      - {name: refund_order, from: refunds.order_id, to: orders.id}
+    metrics:
+      - {name: refunded, sql: SUM(refunds.amount) WHERE orders.status = 'paid'}
+ambiguous-join-path:
+  summary: A metric's tables join in several equally short ways.
+  bad: |
+    relationships:
+      - {name: namesake, from: orders.status, to: customers.name}
+    metrics:
+      - {name: acme, sql: SUM(orders.amount) WHERE customers.name = 'Acme'}
+  good: |
+    relationships:
+      - {name: namesake, from: orders.status, to: customers.name}
+    metrics:
+      - name: acme
+        sql: |
+          SELECT SUM(o.amount) FROM orders o JOIN customers c ON o.customer_id = c.id
+          WHERE c.name = 'Acme'
+fan-out:
+  summary: A join would repeat the rows that an aggregate adds up.
+  text: MIN, MAX and DISTINCT aggregates are not affected, and are not reported.
+  bad: |
+    metrics:
+      - {name: per_customer, sql: SUM(orders.amount) / COUNT(customers.id)}
+  good: |
+    metrics:
+      - {name: customer_count, sql: COUNT(customers.id)}
+      - {name: per_customer, sql: SUM(orders.amount) / customer_count}
+unknown-function:
+  summary: A function is unknown, and one slip away from a known one.
+  text: List your warehouse's own under `functions` in graphit.yaml.
+  bad: |
+    metrics:
+      - {name: order_count, sql: CUONT(orders.id)}
+  good: |
+    metrics:
+      - {name: order_count, sql: COUNT(orders.id)}
+unknown-column-mention:
+  summary: A rule's text mentions a column that its table lacks.
+  bad: |
+    rules:
+      - {name: paid_only, tables: orders, text: Filter on orders.state.}
+  good: |
+    rules:
+      - {name: paid_only, tables: orders, text: Filter on orders.status.}
+ambiguous-synonym:
+  summary: A synonym has several meanings.
+  text: Where that is how people talk, silence it with a comment.
+  bad: |
+    synonyms:
+      - {name: accounts, canonical: [customers, orders]}
+  good: |
+    synonyms:
+      - {name: accounts, canonical: [customers, orders]}  # graphit: ignore[ambiguous-synonym]
+shadowing-synonym:
+  summary: A synonym has the name of an asset that it does not mean.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+    synonyms:
+      - {name: revenue, canonical: orders.amount}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+    synonyms:
+      - {name: order value, canonical: orders.amount}
+duplicate-formula:
+  summary: Two metrics have the same formula.
+  text: Case, spacing, parentheses and qualifiers do not count. A deprecated twin is let through.
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+      - {name: sales, table: orders, sql: sum(amount)}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount)}
+    synonyms:
+      - {name: sales, canonical: revenue}
+deprecated-use:
+  summary: An asset that is not deprecated uses one that is.
+  bad: |
+    metrics:
+      - {name: takings, sql: SUM(orders.amount), deprecated: Counts unpaid orders}
+      - {name: takings_k, sql: takings / 1000}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount) WHERE orders.status = 'paid'}
+      - {name: revenue_k, sql: revenue / 1000}
+no-domain:
+  summary: A table has no domain, so it stands under Uncategorized.
+  bad: |
+    tables:
+      - {name: refunds}
+  good: |
+    tables:
+      - {name: refunds, domain_id: Sales}
+undeclared-topic:
+  summary: An asset's topic is not declared.
+  text: '`--fix` declares it, unless it looks like a slip for one that is.'
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), topics: [Growth]}
+  good: |
+    topics:
+      - name: Growth
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), topics: [Growth]}
+needless-secondary-table:
+  summary: An asset stands under this secondary table anyway.
+  text: '`--fix` removes it.'
+  bad: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), secondary_tables: [orders]}
+  good: |
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), secondary_tables: [customers]}
+
+missing-description:
+  summary: A metric, dimension, table or domain has no description.
+  bad: |
+    domains:
+      - {name: Finance}
+  good: |
+    domains:
+      - {name: Finance, description: Money in and out}
+missing-owner:
+  summary: A metric, table or domain has no owner.
+  bad: |
+    domains:
+      - {name: Finance}
+  good: |
+    domains:
+      - {name: Finance, owner: finance-analytics}
+unused-topic:
+  summary: No asset has this topic.
+  bad: |
+    topics:
+      - name: Growth
+  good: |
+    topics:
+      - name: Growth
+    metrics:
+      - {name: revenue, sql: SUM(orders.amount), topics: [Growth]}
+unguarded-division:
+  summary: A divisor could be zero.
+  bad: |
+    metrics:
+      - name: per_order
+        sql: SUM(orders.amount) / COUNT(orders.id)
+  good: |
+    metrics:
+      - name: per_order
+        sql: SUM(orders.amount) / NULLIF(COUNT(orders.id), 0)

@@ -1,0 +1,100 @@
+"""Every check, run on one file."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from graphit.checks import curation, formulas, joins, naming
+from graphit.checks.silencing import Silences
+from graphit.core.diagnostics import Diagnostic, Finding
+from graphit.core.kinds import Kind
+from graphit.graph.entries import Entry, KbFile
+from graphit.graph.links import Resolution
+from graphit.graph.model import Model
+from graphit.schema.settings import Settings
+
+Check = Callable[[Model, Resolution], Iterable[Finding]]
+
+_FOR_ASSETS = (naming.domain_on_asset, curation.undeclared_topics, curation.deprecated_uses)
+_FOR_FORMULAS = (
+    *_FOR_ASSETS,
+    naming.cycle,
+    formulas.unknown_functions,
+    formulas.unguarded_divisions,
+    curation.needless_secondary_tables,
+)
+_CHECKS: dict[Kind, tuple[Check, ...]] = {
+    "metric": (
+        *_FOR_FORMULAS,
+        formulas.aggregation,
+        formulas.nested_aggregates,
+        formulas.aggregates_over_text,
+        formulas.duplicate_formula,
+        formulas.no_table,
+        joins.join_paths,
+        joins.fan_out,
+    ),
+    "dimension": (*_FOR_FORMULAS, formulas.row_level, formulas.no_table),
+    "rule": (*_FOR_ASSETS, curation.needless_secondary_tables),
+    "synonym": (*_FOR_ASSETS, naming.several_meanings, naming.shadowing),
+    "table": (curation.no_domain,),
+    "topic": (curation.unused_topic,),
+    "relationship": (joins.key_types, joins.cardinality, formulas.unknown_functions),
+}
+
+
+def check_file(model: Model, file: KbFile) -> tuple[list[Diagnostic], set[Entry]]:
+    """The file's diagnostics, and the entries that have an error."""
+    silences = Silences(file)
+    diagnostics = file_diagnostics(file, model.settings)
+    broken = set()
+    for entry in file.entries:
+        for owner, finding in _findings(model, entry):
+            if silences.covers(finding, owner):
+                continue
+            if found := _diagnostic(file, finding, model.settings, model.names.id_of(owner)):
+                diagnostics.append(found)
+                broken.update([owner, entry] if found.severity == "error" else [])
+    # A value that entries share through an anchor is one place, and so one diagnostic.
+    unique = {(d.line, d.column, d.code, d.message): d for d in reversed(diagnostics)}
+    return [unique[key] for key in sorted(unique)], broken
+
+
+def file_diagnostics(file: KbFile, settings: Settings) -> list[Diagnostic]:
+    """Those that belong to no entry."""
+    silences = Silences(file)
+    found = (_diagnostic(file, f, settings, None) for f in file.findings if not silences.covers(f))
+    return [diagnostic for diagnostic in found if diagnostic]
+
+
+def _findings(model: Model, entry: Entry) -> Iterator[tuple[Entry, Finding]]:
+    for owner in (entry, *entry.columns.values()):
+        for finding in owner.findings:
+            yield owner, finding
+    if not model.counts(entry):
+        yield entry, naming.duplicate(model, entry)
+        return
+    resolution = model.resolve(entry)
+    for finding in resolution.findings:
+        yield entry, finding
+    for check in (*_CHECKS.get(entry.kind, ()), curation.missing_details):
+        for finding in check(model, resolution):
+            yield entry, finding
+
+
+def _diagnostic(
+    file: KbFile, finding: Finding, settings: Settings, node_id: str | None
+) -> Diagnostic | None:
+    level = settings.level(finding.code)
+    if level == "off":
+        return None
+    lines, start = file.lines, finding.start
+    return Diagnostic(
+        code=finding.code,
+        severity=level,
+        message=finding.message,
+        file=file.path,
+        line=lines.line(start),
+        column=lines.column(start),
+        id=node_id,
+        excerpt=file.text[start : min(finding.end, lines.end_of(start), start + 200)],
+        fix=finding.fix,
+    )

@@ -1,0 +1,1 @@
+"""An intent to a change of text."""

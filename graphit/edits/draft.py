@@ -1,0 +1,88 @@
+"""A change in the making: edits to values, which become text replacements at the end."""
+
+from collections import defaultdict
+from typing import Any
+
+from graphit.core.change import Change, FileChange, Path, Replacement
+from graphit.core.errors import EditRefusedError
+from graphit.core.kinds import PLURALS, Kind
+from graphit.graph.entries import Entry, KbFile
+from graphit.graph.links import Link
+from graphit.graph.model import Model
+from graphit.schema.fields import FIELDS
+from graphit.syntax.yaml_layout import Layout
+from graphit.syntax.yaml_nodes import Mapping
+from graphit.syntax.yaml_patch import REMOVE, Patch
+from graphit.syntax.yaml_splice import SpliceError, splice
+
+
+class Draft:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.notes: list[str] = []
+        self._patches: dict[str, Patch] = defaultdict(Patch)
+
+    def set(self, entry: Entry, key: str, value: Any) -> None:
+        """None takes the key out."""
+        self._of(entry).at((key,)).value = REMOVE if value is None else value
+
+    def extend(self, entry: Entry, key: str, values: list[Any]) -> None:
+        self._of(entry).at((key,)).appended += values
+
+    def remove(self, entry: Entry, within: Path = ()) -> None:
+        self._of(entry).at(within).value = REMOVE
+
+    def remove_at(self, path: str, within: Path) -> None:
+        self._patches[path].at(within).value = REMOVE
+
+    def respell(self, entry: Entry, link: Link, text: str) -> None:
+        spans = self._of(entry).at(link.site.path).spans
+        if (new := Replacement(link.word.start, link.word.end, text)) not in spans:
+            spans.append(new)
+
+    def add(self, path: str, kind: Kind, fields: dict[str, Any]) -> None:
+        """At the end of that kind's list in a file, which need not exist."""
+        library, section = self.model.library, PLURALS[kind]
+        documents = library.file(path).documents if path in library.sources else []
+        mappings = [(n, root) for n, root in enumerate(documents) if isinstance(root, Mapping)]
+        holding = [n for n, root in mappings if section in root.values] or [n for n, _ in mappings]
+        number = holding[-1] if holding else max(len(documents) - 1, 0)
+        self._patches[path].at((number, section)).appended.append(in_order(kind, fields))
+
+    def change(self, summary: str, renamed: tuple[tuple[str, str], ...] = ()) -> Change:
+        files = (self._file_change(path, patch) for path, patch in sorted(self._patches.items()))
+        changed = tuple(file for file in files if file.after != file.before)
+        return Change(summary, changed, renamed, tuple(self.notes))
+
+    def _of(self, entry: Entry) -> Patch:
+        patch = self._patches[entry.file.path].at(entry.path)
+        patch.order = tuple(FIELDS[entry.kind])
+        return patch
+
+    def _file_change(self, path: str, patch: Patch) -> FileChange:
+        if path not in self.model.library.sources:
+            text = self._new_file(patch.children[0].applied(None))
+            return FileChange(path, None, (Replacement(0, 0, text),))
+        file = self.model.library.file(path)
+        if not file.is_readable:
+            raise EditRefusedError(f"{path} cannot be read. `graphit validate` says why.")
+        try:
+            replacements = splice(file.lines, file.documents, patch)
+        except SpliceError as error:
+            raise EditRefusedError(f"In {path}, {error}.") from None
+        change = FileChange(path, file.text, tuple(replacements))
+        is_emptied = bool(file.entries) and not (change.after or "").strip()
+        return FileChange(path, file.text, (), removes_file=True) if is_emptied else change
+
+    def _new_file(self, sections: dict[str, Any]) -> str:
+        library = self.model.library
+        tables = library.names("table")[:1]
+        kin = library.first(f"table:{tables[0]}") if tables else None
+        model = kin.file if kin else KbFile("", "", "")
+        line_break = "\r\n" if "\r\n" in model.text else "\n"
+        lines = Layout(model.lines, model.documents).document(sections)
+        return "".join(line + line_break for line in lines)
+
+
+def in_order(kind: Kind, fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: fields[key] for key in FIELDS[kind] if fields.get(key) is not None}

@@ -1,0 +1,63 @@
+"""The entry that an edit is about, and everything that names it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphit.core.errors import EditRefusedError
+from graphit.core.ids import key_of, kind_of
+from graphit.core.wording import listed, shell_word
+from graphit.graph.entries import Entry
+from graphit.graph.links import Link, Target
+from graphit.graph.model import Model
+from graphit.graph.references import parse_reference
+
+
+class Use(NamedTuple):
+    entry: Entry
+    link: Link
+
+
+def target_of(model: Model, node_id: str, name: str) -> Target:
+    """Its `entry` is None for a topic or a column that is used and never declared."""
+    kind = kind_of(node_id)
+    found = model.names.candidates(kind, parse_reference(node_id))
+    target = next((each for each in found if each.id == node_id), None)
+    if target is None:
+        table = model.names.entry("table", key_of(node_id).partition(".")[0])
+        return Target(node_id, name, None, table if kind == "column" else None)
+    twins = model.names.namesakes(target.entry) if target.entry and kind != "column" else []
+    if len(twins) > 1:
+        raise EditRefusedError(
+            f"`{target.name}` is declared at {listed(twin.place for twin in twins)}. "
+            "graphit cannot tell which you mean: rename or remove one in the file."
+        )
+    return target
+
+
+def declared(model: Model, node_id: str, name: str) -> Entry:
+    target = target_of(model, node_id, name)
+    if target.entry is None:
+        kind = kind_of(node_id)
+        whole = f"{target.table.name}.{name}" if target.table else name
+        raise EditRefusedError(
+            f"The {kind} `{whole}` is used but not declared. "
+            f"Declare it first: `graphit add {kind} {shell_word(whole)}`."
+        )
+    return target.entry
+
+
+def uses_of(model: Model, target: Target) -> Iterator[Use]:
+    """Guesses included. For a table, also the uses of its columns."""
+    kind, key = kind_of(target.id), key_of(target.id)
+    lookups = {f"table:{target.table.key}"} if target.table else {f"{kind}:{key}"}
+    for file in model.library.readers(lookups):
+        for entry in file.entries:
+            for link in model.resolve(entry).links:
+                is_column = link.target.table and kind_of(link.target.id) == "column"
+                if link.target.id == target.id or (is_column and link.target.table is target.entry):
+                    yield Use(entry, link)
+
+
+def mentions(text: str, name: str) -> bool:
+    return re.search(rf"(?<!\w){re.escape(name.strip())}(?!\w)", text, re.IGNORECASE) is not None

@@ -1,0 +1,50 @@
+"""The JSON of nodes, edges and diagnostics. Scripts rely on these keys."""
+
+from typing import Any
+
+from graphit.core.diagnostics import Diagnostic
+from graphit.core.kinds import ASSET_KINDS
+from graphit.core.model import Edge, Node
+from graphit.store.protocol import Store
+
+
+def node_summary(node: Node) -> dict[str, Any]:
+    return {
+        "id": node.id,
+        "name": node.name,
+        "kind": node.kind,
+        "file": node.file,
+        "line": node.line,
+    }
+
+
+def node_record(node: Node) -> dict[str, Any]:
+    """The entry's keys as written, under what graphit worked out, which names things by id."""
+    record = {**node_summary(node), **node.fields, **node.derived}
+    record.pop("sql_shape", None)
+    if node.kind in ASSET_KINDS:
+        for key in ("linked_tables", "secondary_tables", "other_domains", "topics"):
+            record[key] = list(node.derived.get(key, ()))
+    return record | {
+        "primary_table": node.primary_table,
+        "home_domain": node.home_domain,
+        "declared": node.declared,
+        "broken": node.broken,
+    }
+
+
+def edge_record(edge: Edge) -> dict[str, Any]:
+    return {key: value for key, value in edge._asdict().items() if value is not None}
+
+
+def diagnostic_record(diagnostic: Diagnostic) -> dict[str, Any]:
+    keys = ("code", "severity", "message", "file", "line", "column", "id")
+    fix = diagnostic.fix and {"title": diagnostic.fix.title, "safe": diagnostic.fix.safe}
+    return {**{key: getattr(diagnostic, key) for key in keys}, "fix": fix}
+
+
+def graph_record(store: Store) -> dict[str, Any]:
+    return {
+        "nodes": [node_record(node) for node in store.nodes()],
+        "edges": [edge_record(edge) for edge in store.edges()],
+    }

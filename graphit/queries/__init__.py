@@ -1,0 +1,1 @@
+"""Answers, written once against the store protocol."""

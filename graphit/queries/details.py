@@ -1,0 +1,242 @@
+"""All there is to say about one node, for every front end to lay out in its own way."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from graphit.core.diagnostics import Diagnostic
+from graphit.core.glyphs import LINKED, REFERENCED
+from graphit.core.ids import fold, kind_of
+from graphit.core.kinds import KINDS, MEMBER_KINDS
+from graphit.core.model import Edge, Node
+from graphit.queries.lookup import nodes_by_id
+from graphit.store.protocol import Store
+
+
+class Mention(NamedTuple):
+    """Another node, as it is called here."""
+
+    node: Node
+    label: str
+
+
+class Item(NamedTuple):
+    parts: tuple[str | Mention, ...]
+    note: str = ""
+    is_weak: bool = False
+
+
+class Section(NamedTuple):
+    title: str
+    items: list[Item]
+    more: int = 0
+    """How many items were left out."""
+
+
+class Details(NamedTuple):
+    node: Node
+    label: str
+    facts: list[Section]
+    """Each fits on a line or two."""
+    lists: list[Section]
+    problems: list[Diagnostic]
+
+
+class Names:
+    """Nodes by id, fetched in batches."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._nodes: dict[str, Node] = {}
+
+    def fetch(self, ids: Iterable[str | None]) -> None:
+        """With their tables and domains."""
+        while missing := {each for each in ids if each and each not in self._nodes}:
+            found = nodes_by_id(self._store, missing)
+            self._nodes.update(found)
+            ids = [each for n in found.values() for each in (n.primary_table, n.home_domain)]
+
+    def __getitem__(self, node_id: str) -> Node:
+        self.fetch([node_id])
+        return self._nodes[node_id]
+
+    def label(self, node_id: str) -> str:
+        node = self[node_id]
+        if node.kind in MEMBER_KINDS and node.primary_table:
+            return f"{self[node.primary_table].name}.{node.name}"
+        return node.name
+
+    def mention(self, node_id: str) -> Mention:
+        return Mention(self[node_id], self.label(node_id))
+
+    def place(self, table_id: str) -> tuple[str | Mention, ...]:
+        domain = self[table_id].home_domain
+        return (self.mention(domain) if domain else "Uncategorized", " > ", self.mention(table_id))
+
+
+def plain(parts: Iterable[str | Mention]) -> str:
+    return "".join(part if isinstance(part, str) else part.label for part in parts)
+
+
+def home_of(names: Names, node: Node) -> list[Item]:
+    if node.primary_table:
+        place = names.place(node.primary_table)
+        return [Item(place[:1] if node.kind == "table" else place)]
+    if "unplaced" in node.derived:
+        return [Item((f"Unplaced: {node.derived['unplaced']}",))]
+    return [Item(("Global",))] if node.kind in ("rule", "memory") else []
+
+
+def whereabouts(names: Names, node: Node) -> list[Section]:
+    names.fetch([node.id, *node.topics, *node.linked_tables, *node.secondary_tables])
+    names.fetch(node.other_domains)
+    home = home_of(names, node)
+    standing = {node.primary_table, *node.linked_tables}
+    elsewhere = [
+        *(Item((*names.place(table), f" {LINKED}")) for table in node.linked_tables),
+        *(
+            Item((*names.place(t), f" {REFERENCED}"))
+            for t in node.secondary_tables
+            if t not in standing
+        ),
+    ]
+    if node.kind == "synonym":
+        elsewhere = [Item((names.mention(domain),)) for domain in node.other_domains]
+    topics = [Item((names.mention(topic),)) for topic in node.topics]
+    return _filled(Section("Home", home), Section("Topics", topics), Section("Also in", elsewhere))
+
+
+def details(
+    store: Store, node: Node, *, most: int | None = None, min_confidence: float = 0
+) -> Details:
+    """`most` caps each list."""
+    names = Names(store)
+    facts = whereabouts(names, node)
+    if why := node.derived.get("why"):
+        facts.insert(1, Section("Because", [Item((why,))]))
+    return Details(
+        node,
+        names.label(node.id),
+        [*facts, *_own_facts(node)],
+        _Lists(store, names, node, most).all(min_confidence),
+        store.diagnostics(ids=[node.id]),
+    )
+
+
+def _own_facts(node: Node) -> list[Section]:
+    fields = {
+        **node.fields,
+        **{k: node.derived[k] for k in ("type", "cardinality") if k in node.derived},
+    }
+    facts = []
+    for key in ("type", "source", "primary_key", "from", "to", "cardinality", "join", "owner",
+                "verified", "deprecated"):  # fmt: skip
+        if value := fields.get(key):
+            values = ["yes"] if value is True else [value] if isinstance(value, str) else value
+            facts.append(Section(key.replace("_", " ").capitalize(), [Item((v,)) for v in values]))
+    place = Item((f"{node.file}:{node.line}",))
+    return [*facts, Section("Defined" if node.declared else "First used", [place])]
+
+
+class _Lists:
+    def __init__(self, store: Store, names: Names, node: Node, most: int | None) -> None:
+        self._store, self._names, self._node, self._most = store, names, node, most
+
+    def all(self, min_confidence: float) -> list[Section]:
+        store, node = self._store, self._node
+        if node.kind == "domain":
+            tables = [n.id for n in store.nodes(kinds=["table"]) if n.home_domain == node.id]
+            return _filled(self._section("Tables", dict.fromkeys(tables)))
+        out = store.edges(sources=[node.id], kinds=["depends_on", "references", "joins"])
+        into = store.edges(targets=[node.id])
+        out, into = ([e for e in each if e.confidence >= min_confidence] for each in (out, into))
+        synonyms = {
+            e.source: e for e in into if kind_of(e.source) == "synonym" and e.kind == "references"
+        }
+        joins = {edge.source: edge for edge in into if edge.kind == "joins"}
+        rules = self._rules()
+        listed = {*synonyms, *joins, *rules}
+        users = {
+            edge.source: edge
+            for edge in into
+            if edge.kind != "contains" and edge.source not in listed
+        }
+        titles = {"synonym": "Means", "rule": "Refers to", "relationship": "Joins"}
+        return _filled(
+            self._section(titles.get(node.kind, "Depends on"), {e.target: e for e in out}),
+            self._section("Synonyms", synonyms),
+            self._section("Rules", rules),
+            self._columns(),
+            self._section("Joins", joins),
+            self._section("Assets" if node.kind == "topic" else "Used by", users),
+        )
+
+    def _rules(self) -> dict[str, Edge | None]:
+        return dict.fromkeys(rule.id for rule in rules_for(self._store, [self._node]))
+
+    def _columns(self) -> Section:
+        node = self._node
+        columns = (
+            self._store.nodes(tables=[node.id], kinds=["column"]) if node.kind == "table" else []
+        )
+        keys = {fold(each.rpartition(".")[2]) for each in node.fields.get("primary_key", ())}
+        items = [
+            Item(
+                (Mention(column, column.name),),
+                " · ".join(filter(None, (
+                    column.fields.get("type") if column.declared else "not listed",
+                    "primary key" * (fold(column.name) in keys),
+                    column.fields.get("description"),
+                ))),
+                not column.declared,
+            )
+            for column in sorted(columns, key=lambda each: (each.file, each.line))
+        ]  # fmt: skip
+        return Section("Columns", items)
+
+    def _section(self, title: str, edges: Mapping[str, Edge | None]) -> Section:
+        order = (*KINDS, "unresolved")
+        ids = sorted(edges, key=lambda each: order.index(kind_of(each)))[: self._most]
+        self._names.fetch(ids)
+        return Section(
+            title, [self._item(each, edges[each]) for each in ids], len(edges) - len(ids)
+        )
+
+    def _item(self, node_id: str, edge: Edge | None) -> Item:
+        mention = self._names.mention(node_id)
+        fields, notes = mention.node.fields, []
+        if mention.node.kind == "rule":
+            notes.append(fields.get("text", "").strip())
+        elif mention.node.kind == "relationship":
+            notes += [join_condition(mention.node), mention.node.derived.get("cardinality", "")]
+        if edge and edge.kind == "placed_on":
+            notes.append(f"referenced {REFERENCED}")
+        if edge and edge.confidence < 1:
+            notes.append(f"{edge.provenance.lower()}, {edge.confidence:.0%}")
+        return Item(
+            (mention,), " · ".join(filter(None, notes)), bool(edge and edge.confidence < 0.9)
+        )
+
+
+def join_condition(relationship: Node) -> str:
+    fields = relationship.fields
+    pairs = zip(fields.get("from", ()), fields.get("to", ()), strict=False)
+    return str(fields.get("sql") or " AND ".join(f"{left} = {right}" for left, right in pairs))
+
+
+def rules_for(store: Store, nodes: Iterable[Node]) -> list[Node]:
+    """The rules on the tables that these read, then the global ones if one is a metric."""
+    readers = [node for node in nodes if node.kind in ("metric", "dimension", "table")]
+    tables = {t for node in readers for t in (node.primary_table, *node.linked_tables) if t}
+    columns = {node.id for node in store.nodes(tables=tables, kinds=MEMBER_KINDS)}
+    edges = store.edges(targets=tables | columns, kinds=["references"])
+    naming = {e.source for e in edges if kind_of(e.source) == "rule"}
+    rules = [r for r in store.nodes(ids=naming) if tables & {r.primary_table, *r.linked_tables}]
+    if any(node.kind == "metric" for node in readers):
+        rules += [
+            r for r in store.nodes(tables=[""], kinds=["rule"]) if "unplaced" not in r.derived
+        ]
+    return rules
+
+
+def _filled(*sections: Section) -> list[Section]:
+    return [section for section in sections if section.items]

@@ -1,0 +1,69 @@
+"""Narrowing an answer by kind, domain, table, topic or verification."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from graphit.core.ids import loose_key
+from graphit.core.kinds import Kind, parse_kind
+from graphit.core.model import Node
+from graphit.queries.lookup import find, tables_of
+from graphit.store.protocol import Store
+
+UNCATEGORIZED = "group:uncategorized"
+
+
+class Filter(NamedTuple):
+    """A node must fit each part that is given, and any one value of that part."""
+
+    kinds: frozenset[Kind] = frozenset()
+    domains: frozenset[str] = frozenset()
+    tables: frozenset[str] = frozenset()
+    topics: frozenset[str] = frozenset()
+    verified: bool | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return self != EVERYTHING
+
+    def admits(self, node: Node) -> bool:
+        home = node.home_domain or (UNCATEGORIZED if node.primary_table else None)
+        return (
+            (not self.kinds or node.kind in self.kinds)
+            and (not self.domains or bool(self.domains & {node.id, home, *node.other_domains}))
+            and (not self.tables or bool(self.tables & tables_of(node)))
+            and (not self.topics or bool(self.topics & {node.id, *node.topics}))
+            and self.verified in (None, node.verified)
+        )
+
+
+EVERYTHING = Filter()
+
+
+class FilterNames(NamedTuple):
+    """A filter as a person gives it."""
+
+    kinds: tuple[str, ...] = ()
+    domains: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+    topics: tuple[str, ...] = ()
+    verified: bool | None = None
+
+    def resolved(self, store: Store) -> Filter:
+        """Raises `NotFoundError`, so that a misspelt name is not taken for an empty answer."""
+        return Filter(
+            frozenset(parse_kind(kind) for kind in self.kinds),
+            frozenset(_domain(store, name) for name in self.domains),
+            _ids(store, self.tables, "table"),
+            _ids(store, self.topics, "topic"),
+            self.verified,
+        )
+
+
+def _ids(store: Store, names: Iterable[str], kind: Kind) -> frozenset[str]:
+    return frozenset(find(store, name, kind).id for name in names)
+
+
+def _domain(store: Store, name: str) -> str:
+    if loose_key(name) == "uncategorized" and not store.nodes(ids=["domain:uncategorized"]):
+        return UNCATEGORIZED
+    return find(store, name, "domain").id

@@ -1,0 +1,78 @@
+"""From what a person types to the one node that it names. Nothing here guesses."""
+
+from collections.abc import Iterable
+
+from graphit.core.errors import NotFoundError
+from graphit.core.ids import fold, key_of, loose_key, split_id
+from graphit.core.kinds import KINDS, MEMBER_KINDS, Kind, parse_kind
+from graphit.core.model import Node
+from graphit.core.wording import did_you_mean, nearest, quoted
+from graphit.store.protocol import Store
+
+
+def named(store: Store, text: str) -> list[Node]:
+    """Every node that a name, `table.name` or an id fits, with separators matching alike."""
+    kind, name = split_id(text)
+    found = store.nodes(keys=[loose_key(text)])
+    if kind:
+        exact = store.nodes(ids=[f"{kind}:{fold(name)}"])
+        found += exact or [node for node in named(store, name) if node.kind == kind]
+    table, dot, member = text.partition(".")
+    if dot and not kind:
+        tables = {node.id for node in store.nodes(keys=[loose_key(table)], kinds=["table"])}
+        found += [n for n in store.nodes(keys=[loose_key(member)]) if tables & tables_of(n)]
+    return list({node.id: node for node in found}.values())
+
+
+def tables_of(node: Node) -> set[str]:
+    """The tables that it stands under."""
+    own = [node.primary_table] if node.primary_table else []
+    return {*own, *node.linked_tables, *node.secondary_tables, *node.derived.get("tables", ())}
+
+
+def find(store: Store, text: str, kind: Kind | None = None) -> Node:
+    """Raises `NotFoundError` unless exactly one node of the foremost kind fits."""
+    fitting = named(store, text)
+    found = [node for node in fitting if kind in (None, node.kind)]
+    if not found:
+        raise NotFoundError(_nothing_called(store, text, kind, fitting))
+    typed = fold(split_id(text)[1])
+    found = [node for node in found if typed in _spellings(node)] or found
+    foremost = min(KINDS.index(node.kind) if node.kind in KINDS else len(KINDS) for node in found)
+    found = [node for node in found if node.kind == (*KINDS, "unresolved")[foremost]]
+    if len(found) > 1 and (home := [node for node in found if typed == key_of(node.id)]):
+        found = home if "." in typed or split_id(text)[0] else found
+    if len(found) > 1:
+        choices = quoted((node.id for node in found), "or")
+        raise NotFoundError(f"`{text}` could be {choices}. Name one of them.")
+    return found[0]
+
+
+def _spellings(node: Node) -> tuple[str, ...]:
+    table = key_of(node.primary_table or "")
+    return fold(node.name), key_of(node.id), f"{table}.{fold(node.name)}"
+
+
+def _nothing_called(store: Store, text: str, kind: Kind | None, others: list[Node]) -> str:
+    kind, name = kind or split_id(text)[0], split_id(text)[1]
+    if others:
+        return f"No {kind} is called `{name}`. There is {quoted(node.id for node in others)}."
+    candidates = store.nodes(kinds=[kind] if kind else KINDS)
+    spelt = {
+        loose_key(shown): shown
+        for node in candidates
+        for shown in [key_of(node.id) if node.kind in MEMBER_KINDS and "." in name else node.name]
+    }
+    meant = nearest(loose_key(name), list(spelt))
+    return f"No {kind or 'entry'} is called `{name}`.{did_you_mean(meant and spelt[meant])}"
+
+
+def nodes_by_id(store: Store, ids: Iterable[str | None]) -> dict[str, Node]:
+    return {node.id: node for node in store.nodes(ids={each for each in ids if each})}
+
+
+def names_starting(store: Store, start: str, kind: str | None) -> list[str]:
+    """Columns and dimensions are offered with their table."""
+    nodes = store.nodes(kinds=[parse_kind(kind)] if kind else KINDS)
+    names = {key_of(node.id) if node.kind in MEMBER_KINDS else node.name for node in nodes}
+    return sorted(name for name in names if fold(name).startswith(fold(start)))

@@ -1,0 +1,194 @@
+"""The tree, in each of its groupings, worked out one branch at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from graphit.core import glyphs
+from graphit.core.ids import fold, kind_of
+from graphit.core.kinds import ASSET_KINDS
+from graphit.core.model import Node, Placement, Role
+from graphit.queries.filters import EVERYTHING, UNCATEGORIZED, Filter
+from graphit.queries.lookup import nodes_by_id
+from graphit.store.protocol import Store
+
+Grouping = Literal["domain", "topic", "table", "flat"]
+GROUPINGS: dict[Grouping, str] = {
+    "domain": "Domain > Table > Topic",
+    "topic": "Topic > Table",
+    "table": "Table > Topic",
+    "flat": "Flat list",
+}
+# The ids and groups from the root down to a row.
+Trail = tuple[str, ...]
+
+NO_TOPIC, COLUMNS, RELATIONSHIPS = "group:no-topic", "group:columns", "group:relationships"
+GLOBAL, UNPLACED = "group:global", "group:unplaced"
+# In the order in which they follow the rows that have a name.
+GROUPS = {
+    UNCATEGORIZED: "Uncategorized",
+    NO_TOPIC: "(no topic)",
+    COLUMNS: "Columns",
+    RELATIONSHIPS: "Relationships",
+    GLOBAL: "Global",
+    UNPLACED: "Unplaced",
+}
+_GROUP_ORDER = {group: rank for rank, group in enumerate(GROUPS, 1)}
+
+
+class Row(NamedTuple):
+    trail: Trail
+    name: str
+    node: Node | None
+    """None for a group."""
+    role: Role | None
+    """Only assets have one."""
+    size: int | None
+    """For a branch, how many assets stand below it; for other groups, their rows."""
+    has_children: bool
+
+
+class _Item(NamedTuple):
+    trail: Trail
+    role: Role | None
+    counts: bool
+
+
+class Tree:
+    def __init__(self, store: Store, by: Grouping = "domain", only: Filter = EVERYTHING) -> None:
+        self._store, self._by, self._only = store, by, only
+        standing = store.nodes(kinds=["domain", "table", "topic", "memory", "relationship"])
+        self._fixed = {node.id: node for node in standing}
+        self.placements = store.placements()
+        if only.is_on:
+            admitted = {node.id for node in store.nodes(kinds=ASSET_KINDS) if only.admits(node)}
+            self.placements = [p for p in self.placements if p.id in admitted and self._fits(p)]
+        tableless = nodes_by_id(store, (p.id for p in self.placements if p.table is None))
+        self._unplaced = {n.id for n in tableless.values() if "unplaced" in n.derived}
+        items = [_Item(self._trail(p), p.role, True) for p in self.placements if self._shows(p)]
+        items += [item for node in standing for item in self._standing_items(node)]
+        if only.kinds & {"column", "relationship"}:
+            members = store.nodes(kinds=only.kinds & {"column", "relationship"})
+            trails = [trail for n in members if only.admits(n) for trail in self._member_trails(n)]
+            items += [_Item(trail, None, True) for trail in trails]
+        self._below: dict[Trail, list[_Item]] = {(): items}
+
+    def children(self, trail: Trail = ()) -> list[Row]:
+        if trail not in self._below:
+            self.children(trail[:-1])
+        items, depth = self._below.get(trail, []), len(trail)
+        if trail and kind_of(trail[-1]) == "table" and self._lists_members():
+            items = items + self._members(trail)
+        groups: dict[str, list[_Item]] = defaultdict(list)
+        for item in items:
+            if len(item.trail) > depth:
+                groups[item.trail[depth]].append(item)
+        nodes = nodes_by_id(self._store, groups.keys() - self._fixed.keys() - GROUPS.keys())
+        rows = []
+        for part, below in groups.items():
+            self._below[*trail, part] = below
+            rows.append(self._row((*trail, part), self._fixed.get(part) or nodes.get(part), below))
+        return sorted(rows, key=lambda r: (_GROUP_ORDER.get(r.trail[-1], 0), fold(r.name), r.trail))
+
+    def walk(self, trail: Trail = (), depth: int | None = None) -> Iterator[tuple[Row, bool]]:
+        """Each row from the top down, and whether it is the last of its siblings."""
+        rows = self.children(trail)
+        for row in rows:
+            yield row, row is rows[-1]
+            if row.has_children and (depth is None or len(row.trail) < depth):
+                yield from self.walk(row.trail, depth)
+
+    def trail_to(self, node: Node, near: Trail = ()) -> Trail | None:
+        """The way to a node's home row, as like `near` as there is one. None if it is not shown."""
+        trails = [
+            item.trail[: item.trail.index(node.id) + 1]
+            for item in sorted(self._below[()], key=lambda item: item.role not in ("home", None))
+            if node.id in item.trail and (item.role in ("home", None) or self._only.is_on)
+        ]
+        if not trails and self._lists_members():
+            trails = self._member_trails(node)
+        return max(trails, key=lambda trail: len(set(trail) & set(near)), default=None)
+
+    def _row(self, trail: Trail, node: Node | None, below: list[_Item]) -> Row:
+        name = node.name if node else GROUPS[trail[-1]]
+        if node and node.kind not in ("domain", "table", "topic"):
+            return Row(trail, name, node, below[0].role, None, False)
+        size = len({item.trail[-1] for item in below if item.counts})
+        opens = any(len(item.trail) > len(trail) for item in below)
+        has_members = bool(node and node.kind == "table" and self._lists_members())
+        return Row(trail, name, node, None, size, opens or has_members)
+
+    def _fits(self, placement: Placement) -> bool:
+        only = self._only
+        return (not only.tables or placement.table in only.tables) and (
+            not only.topics or placement.topic in only.topics
+        )
+
+    def _shows(self, placement: Placement) -> bool:
+        return self._by != "flat" or placement.role == "home" or self._only.is_on
+
+    def _trail(self, placement: Placement) -> Trail:
+        asset, _, domain, table, topic = placement
+        if self._by == "flat":
+            return (asset,)
+        if table is None:
+            group = UNPLACED if asset in self._unplaced else GLOBAL
+            return (topic, group, asset) if topic and self._by == "topic" else (group, asset)
+        if self._by == "domain":
+            return (domain or UNCATEGORIZED, table, topic or NO_TOPIC, asset)
+        if self._by == "topic":
+            return (topic or NO_TOPIC, table, asset)
+        return (table, topic or NO_TOPIC, asset)
+
+    def _table_trail(self, table: Node) -> Trail:
+        above = (table.home_domain or UNCATEGORIZED,) if self._by == "domain" else ()
+        return (*above, table.id)
+
+    def _standing_items(self, node: Node) -> list[_Item]:
+        """Rows that show even with no asset below them."""
+        if not self._only.admits(node):
+            return []
+        if node.kind == "memory":
+            return [_Item((node.id,) if self._by == "flat" else (GLOBAL, node.id), None, True)]
+        if node.kind == "relationship" and not node.derived.get("tables"):
+            return [_Item((node.id,) if self._by == "flat" else (UNPLACED, node.id), None, True)]
+        if node.kind == "table" and self._by in ("domain", "table"):
+            return [_Item(self._table_trail(node), None, False)]
+        return [_Item((node.id,), None, False)] if node.kind == self._by else []
+
+    def _lists_members(self) -> bool:
+        narrowed = self._only.kinds or self._only.topics or self._only.verified is not None
+        return self._by in ("domain", "table") and not narrowed
+
+    def _members(self, trail: Trail) -> list[_Item]:
+        table = trail[-1]
+        columns = [node.id for node in self._store.nodes(tables=[table], kinds=["column"])]
+        joins = [edge.source for edge in self._store.edges(targets=[table]) if edge.kind == "joins"]
+        return [
+            _Item((*trail, group, member), None, True)
+            for group, members in ((COLUMNS, columns), (RELATIONSHIPS, joins))
+            for member in members
+        ]
+
+    def _member_trails(self, node: Node) -> list[Trail]:
+        if node.kind not in ("column", "relationship"):
+            return []
+        if self._by in ("flat", "topic"):
+            return [(node.id,)]
+        group = COLUMNS if node.kind == "column" else RELATIONSHIPS
+        tables = [node.primary_table] if node.kind == "column" else node.derived.get("tables", ())
+        return [(*self._table_trail(self._fixed[t]), group, node.id) for t in tables if t]
+
+
+def marks_of(row: Row) -> list[str]:
+    """The marks that follow a row's name."""
+    if row.node is None:
+        return []
+    marks = {
+        glyphs.REFERENCED: row.role == "referenced",
+        glyphs.LINKED: row.role == "linked" or (row.role == "home" and row.node.linked_tables),
+        glyphs.VERIFIED: row.node.verified,
+        glyphs.DEPRECATED: row.node.deprecated,
+        glyphs.BROKEN: row.node.broken,
+    }
+    return [mark for mark, applies in marks.items() if applies]

@@ -1,0 +1,1 @@
+"""Where a derived graph is kept for reading."""

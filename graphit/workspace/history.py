@@ -1,0 +1,71 @@
+"""Undo and redo, kept across runs. Each step holds the replacements that reverse a change."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from graphit.core.change import Change, FileChange, Replacement
+from graphit.core.errors import EditRefusedError
+from graphit.core.ledger import Source, digest
+from graphit.workspace.journal import HISTORY
+
+Stack = Literal["undo", "redo"]
+VERSION = 1
+_MOST_STEPS = 200
+
+
+class History:
+    def __init__(self, root: str) -> None:
+        self._text: str | None = None
+        self._stacks: dict[Stack, list[Any]] = {"undo": [], "redo": []}
+        try:
+            with open(os.path.join(root, HISTORY), encoding="utf-8", newline="") as stream:
+                self._text = stream.read()
+            record = json.loads(self._text)
+            is_newer = record["version"] > VERSION
+            self._stacks = {} if is_newer else {name: list(record[name]) for name in self._stacks}
+        except FileNotFoundError:
+            return
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise EditRefusedError(
+                f"The undo history in {HISTORY} cannot be read ({error}). Delete it to start anew."
+            ) from None
+        if is_newer:
+            raise EditRefusedError("A newer graphit wrote this KB's undo history. Upgrade graphit.")
+
+    def pop(self, stack: Stack, sources: Mapping[str, Source]) -> tuple[Change, list[Any]]:
+        """The change that takes the step, and the errors that it may bring back."""
+        if not self._stacks[stack]:
+            raise EditRefusedError(f"There is nothing to {stack}.")
+        step = self._stacks[stack].pop()
+        files = []
+        for path, expected, replacements, removes_file in step["files"]:
+            source = sources.get(path)
+            if (source.digest if source else None) != expected:
+                raise EditRefusedError(
+                    f"{path} has changed since “{step['summary']}”, so that cannot be "
+                    f"{stack}ne. Nothing was changed."
+                )
+            text = source.data.decode() if source else None
+            edits = tuple(Replacement(*each) for each in replacements)
+            files.append(FileChange(path, text, edits, removes_file))
+        renamed = tuple((old, new) for old, new in step["renamed"])
+        return Change(step["summary"], tuple(files), renamed), step["mended"]
+
+    def push(self, stack: Stack, change: Change, mended: list[Any]) -> None:
+        reverse = change.inverse()
+        files = [
+            (path, None if text is None else digest(text.encode()), replacements, removes_file)
+            for path, text, replacements, removes_file in reverse.files
+        ]
+        step = {"summary": change.summary, "files": files, "renamed": reverse.renamed}
+        self._stacks[stack] = [*self._stacks[stack], {**step, "mended": mended}][-_MOST_STEPS:]
+
+    def forget_redo(self) -> None:
+        self._stacks["redo"] = []
+
+    def file_change(self) -> FileChange:
+        """To be written with the change itself, so that the two never disagree."""
+        text = json.dumps({"version": VERSION, **self._stacks})
+        return FileChange(HISTORY, self._text, (Replacement(0, len(self._text or ""), text),))

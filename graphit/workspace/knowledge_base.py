@@ -1,0 +1,202 @@
+"""The public API. Heavy libraries are imported where they are used, to keep start-up quick."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from graphit.core.change import Change
+from graphit.core.diagnostics import Diagnostic
+from graphit.core.errors import EditRefusedError, UsageError
+from graphit.core.kinds import KINDS, parse_kind
+from graphit.core.model import Edge, Node, Placement
+from graphit.queries.lookup import find
+from graphit.queries.where import Match, where
+from graphit.schema.settings import SETTINGS_FILE
+from graphit.store.sqlite_reader import SqliteStore
+from graphit.workspace.index import Index
+from graphit.workspace.locating import find_root
+from graphit.workspace.results import EditResult
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from graphit.queries.selection import Conditions
+    from graphit.workspace.editor import Editor
+    from graphit.workspace.loading import Loaded
+
+T = TypeVar("T")
+
+
+class KnowledgeBase:
+    """A KB's folder. Every call sees the files as they are at that moment.
+
+    Each edit raises `EditRefusedError` rather than add an error or overwrite someone's work.
+    With `dry_run`, it writes nothing, and `apply` can write its result later.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        self._root = find_root(path)
+        self._index = Index(self._root)
+
+    def __repr__(self) -> str:
+        return f"KnowledgeBase({self._root!r})"
+
+    @property
+    def root(self) -> Path:
+        return Path(self._root)
+
+    def where(self, text: str, *, exact: bool = False) -> list[Match]:
+        """Everything that `text` names. Only when nothing does, and unless `exact`, guesses."""
+        return self._read(lambda store: where(store, text, exact=exact))
+
+    def get(self, name: str) -> Node:
+        """The entry with that name, `table.name` or id. Raises `NotFoundError`."""
+        return self._read(lambda store: find(store, name))
+
+    def nodes(self, kind: str | None = None) -> list[Node]:
+        kinds = [parse_kind(kind)] if kind else KINDS
+        return self._read(lambda store: store.nodes(kinds=kinds))
+
+    def edges(self) -> list[Edge]:
+        return self._read(lambda store: store.edges())
+
+    def placements(self) -> list[Placement]:
+        """One for each row that an asset has in the tree."""
+        return self._read(lambda store: store.placements())
+
+    def validate(self) -> list[Diagnostic]:
+        return self._read(lambda store: store.diagnostics())
+
+    def to_networkx(self) -> "nx.MultiDiGraph[str]":
+        """Nodes by id, and edges keyed by their kind."""
+        from graphit.formats.networkx_graph import to_networkx
+
+        return self._read(to_networkx)
+
+    def edit(
+        self,
+        entity_type: str,
+        name: str | Sequence[str] = (),
+        *,
+        match: "Conditions | None" = None,
+        dry_run: bool = False,
+        **fields: Any,
+    ) -> EditResult:
+        """Set keys, or with None remove them. `add_topics=` and the like adjust a list."""
+        from graphit.edits.editing import plan_edit
+        from graphit.edits.subjects import declared
+
+        def plan(loaded: "Loaded") -> Change:
+            nodes = self._select(entity_type, name, match)
+            entries = [declared(loaded.model, node.id, node.name) for node in nodes]
+            return plan_edit(loaded.model, entries, fields)
+
+        return self._editor().make(plan, dry_run=dry_run)
+
+    def add(
+        self,
+        entity_type: str,
+        name: str,
+        *,
+        file: str | os.PathLike[str] | None = None,
+        dry_run: bool = False,
+        **fields: Any,
+    ) -> EditResult:
+        """`file` is relative to the KB. By default, the entry goes where its kin are."""
+        from graphit.edits.adding import plan_add
+
+        kind, path = parse_kind(entity_type), None if file is None else self._inside(file)
+        return self._editor().make(
+            lambda loaded: plan_add(loaded.model, kind, name, fields, path), dry_run=dry_run
+        )
+
+    def rename(
+        self,
+        entity_type: str,
+        name: str,
+        new_name: str,
+        *,
+        merge: bool = False,
+        physical: bool = False,
+        dry_run: bool = False,
+    ) -> EditResult:
+        from graphit.edits.renaming import plan_rename
+        from graphit.edits.subjects import target_of
+
+        def plan(loaded: "Loaded") -> Change:
+            (node,) = self._select(entity_type, name, None)
+            target = target_of(loaded.model, node.id, node.name)
+            return plan_rename(loaded.model, target, new_name, merge=merge, physical=physical)
+
+        return self._editor().make(plan, dry_run=dry_run)
+
+    def delete(
+        self,
+        entity_type: str,
+        name: str | Sequence[str] = (),
+        *,
+        match: "Conditions | None" = None,
+        cascade: bool = False,
+        dry_run: bool = False,
+    ) -> EditResult:
+        from graphit.edits.deleting import plan_delete
+        from graphit.edits.subjects import target_of
+
+        def plan(loaded: "Loaded") -> Change:
+            nodes = self._select(entity_type, name, match)
+            targets = [target_of(loaded.model, node.id, node.name) for node in nodes]
+            return plan_delete(loaded.model, targets, cascade=cascade)
+
+        return self._editor().make(plan, dry_run=dry_run)
+
+    def fix(self, diagnostic: Diagnostic | None = None, *, dry_run: bool = False) -> EditResult:
+        """Apply one diagnostic's fix, or else all the fixes that cannot change the meaning."""
+        from graphit.edits.fixing import plan_fixes
+        from graphit.workspace.editor import all_safe_fixes
+
+        def plan(loaded: "Loaded") -> Change:
+            current = self.validate()
+            if diagnostic is None:
+                return all_safe_fixes(loaded, current)
+            if diagnostic.fix is None or diagnostic not in current:
+                raise EditRefusedError("This problem has no fix, or its file has changed since.")
+            path = diagnostic.file
+            return plan_fixes(loaded.model, [diagnostic], {path: loaded.text(path)})
+
+        return self._editor().make(plan, dry_run=dry_run)
+
+    def apply(self, preview: EditResult) -> EditResult:
+        """Write exactly what a dry run showed."""
+        return self._submit(preview._change)
+
+    def undo(self, *, dry_run: bool = False) -> EditResult:
+        return self._editor().step("undo", dry_run=dry_run)
+
+    def redo(self, *, dry_run: bool = False) -> EditResult:
+        return self._editor().step("redo", dry_run=dry_run)
+
+    def _read(self, query: Callable[[SqliteStore], T]) -> T:
+        return self._index.read(query)
+
+    def _submit(self, change: Change, *, dry_run: bool = False) -> EditResult:
+        return self._editor().make(lambda _: change, dry_run=dry_run)
+
+    def _editor(self) -> "Editor":
+        from graphit.workspace.editor import Editor
+
+        return Editor(self._root, self._index)
+
+    def _select(
+        self, kind: str, name: str | Sequence[str], match: "Conditions | None"
+    ) -> list[Node]:
+        from graphit.queries.selection import select
+
+        names = [name] if isinstance(name, str) else list(name)
+        return self._read(lambda store: select(store, parse_kind(kind), names, match))
+
+    def _inside(self, file: str | os.PathLike[str]) -> str:
+        path = (self.root / file).resolve()
+        if not path.is_relative_to(self._root) or path == self.root / SETTINGS_FILE:
+            raise UsageError(f"{file} cannot hold entries. Name a .yaml file inside the KB.")
+        return path.relative_to(self._root).as_posix()

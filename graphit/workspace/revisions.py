@@ -1,0 +1,76 @@
+"""The KB as a git revision has it, read from git's objects. The work tree is not touched."""
+
+import posixpath
+import sqlite3
+import subprocess
+
+from graphit.core.errors import UnavailableError
+from graphit.core.ledger import Source
+from graphit.graph.library import Shelf
+from graphit.graph.settings_file import exclusion_rules, read_settings
+from graphit.schema.settings import SETTINGS_FILE
+from graphit.store import sqlite_writer
+from graphit.store.sqlite_reader import SqliteStore
+from graphit.workspace.loading import Loaded
+from graphit.workspace.scanning import is_excluded, is_kb_file
+
+_LINK = "120000"
+
+
+def store_at(root: str, revision: str) -> SqliteStore:
+    loaded = Loaded(_sources_at(root, revision), {}, Shelf())
+    connection = sqlite3.connect(":memory:")
+    sqlite_writer.rebuild(connection, loaded.graphs.items())
+    return SqliteStore(connection)
+
+
+def git(root: str, *arguments: str, given: bytes = b"") -> bytes:
+    try:
+        done = subprocess.run(["git", *arguments], cwd=root, input=given, capture_output=True)
+    except FileNotFoundError:
+        raise UnavailableError("This needs git, which is not installed.") from None
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+        raise UnavailableError(f"git says: {reason.removeprefix('fatal: ')}")
+    return done.stdout
+
+
+def _sources_at(root: str, revision: str) -> dict[str, Source]:
+    git(root, "rev-parse", "--git-dir")
+    try:
+        tree = git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    except UnavailableError:
+        raise UnavailableError(
+            f"git knows no revision `{revision}`. In CI, fetch it first: a shallow clone lacks it."
+        ) from None
+    objects: dict[str, str] = {}
+    links: dict[str, str] = {}
+    for record in filter(None, git(root, "ls-tree", "-rz", tree.decode().strip()).split(b"\0")):
+        details, _, path = record.decode(errors="replace").partition("\t")
+        mode, kind, name = details.split()
+        if kind == "blob":
+            (links if mode == _LINK else objects)[path] = name
+    read = {path: name for path, name in objects.items() if _is_read(path)}
+    for path, target in _contents(root, {p: n for p, n in links.items() if _is_read(p)}).items():
+        real = posixpath.normpath(posixpath.join(posixpath.dirname(path), target.data.decode()))
+        if real in objects and real not in read:
+            read[path] = objects[real]
+    sources = _contents(root, read)
+    rules = exclusion_rules(read_settings(sources.get(SETTINGS_FILE, Source(b"")))[0].exclude)
+    return {p: s for p, s in sources.items() if p == SETTINGS_FILE or not is_excluded(p, rules)}
+
+
+def _is_read(path: str) -> bool:
+    return is_kb_file(path) and not any(part.startswith(".") for part in path.split("/")[:-1])
+
+
+def _contents(root: str, objects: dict[str, str]) -> dict[str, Source]:
+    output = git(
+        root, "cat-file", "--batch", given="".join(f"{n}\n" for n in objects.values()).encode()
+    )
+    sources, position = {}, 0
+    for path in objects:
+        start = output.index(b"\n", position) + 1
+        size = int(output[position:start].split()[-1])
+        sources[path], position = Source(output[start : start + size]), start + size + 1
+    return sources

@@ -1,0 +1,40 @@
+"""The user's own editor, opened at a line."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+from graphit.core.errors import UnavailableError
+
+_TAKES_PLUS_LINE = "vi vim nvim gvim mvim nano pico emacs emacsclient micro kak joe mg gedit editor"
+_TAKES_COLON_LINE = {"code": ["--goto"], "codium": ["--goto"], "cursor": ["--goto"], "subl": [],
+                     "hx": [], "zed": []}  # fmt: skip
+
+
+def editor_command(path: Path, line: int) -> list[str]:
+    """The path is an argument of its own, and no shell reads it."""
+    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    try:
+        words = shlex.split(chosen or "", posix=os.name != "nt")
+    except ValueError as error:
+        raise UnavailableError(
+            f"The editor `{chosen}` cannot be read as a command: {error}."
+        ) from None
+    words = words or ["notepad" if os.name == "nt" else "vi"]
+    program = Path(words[0]).stem.lower()
+    if program in _TAKES_COLON_LINE:
+        waits = [] if {"-w", "--wait"} & set(words) or program == "hx" else ["--wait"]
+        return [*words, *waits, *_TAKES_COLON_LINE[program], f"{path}:{line}"]
+    return [*words, *([f"+{line}"] if program in _TAKES_PLUS_LINE.split() else []), str(path)]
+
+
+def run_editor(path: Path, line: int) -> bool:
+    """Whether the editor ended well."""
+    command = editor_command(path, line)
+    try:
+        return subprocess.run(command, check=False).returncode == 0
+    except OSError as error:
+        raise UnavailableError(
+            f"The editor `{command[0]}` did not start: {error.strerror}. Set VISUAL or EDITOR."
+        ) from None
