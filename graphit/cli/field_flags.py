@@ -1,0 +1,126 @@
+"""A flag for every key of the format, and their values as the API's keyword arguments."""
+
+from typing import Any
+
+import click
+
+from graphit.cli.base import completer
+from graphit.core.errors import UsageError
+from graphit.core.kinds import PLURALS, Kind
+from graphit.schema.fields import FIELDS, NAMED_KINDS, Field
+
+# A list's flag takes one value at a time, so it is named in the singular.
+_FLAGS = {
+    "domain_id": "domain",
+    "extra_domain_ids": "extra-domain",
+    "secondary_tables": "secondary-table",
+    "topics": "topic",
+    "tables": "table",
+    "columns": "column",
+}
+_HELP = {
+    "table": "A metric's or dimension's table, or one of a rule's.",
+    "column": "A rule's table.column, or a table's NAME:TYPE.",
+    "sql": "Its SQL.",
+    "type": "A column's SQL type, or a dimension's: categorical, time, number or boolean.",
+    "meta": "One of your own keys, as KEY=VALUE.",
+}
+
+
+def _flag(key: str) -> str:
+    return _FLAGS.get(key, key.replace("_", "-"))
+
+
+def field_options(*, adjusts_lists: bool) -> list[click.Parameter]:
+    fields: dict[str, Field] = {}
+    for kind in ("rule", *PLURALS):
+        for key, field in FIELDS[kind].items():
+            fields.setdefault(_flag(key), field)
+    options: list[click.Parameter] = []
+    for flag, field in sorted(fields.items()):
+        if flag != "name":
+            options += _options_for(flag, field, adjusts_lists=adjusts_lists)
+    if adjusts_lists:
+        options.append(
+            click.Option(["--no-domain"], is_flag=True, help="Leave a table uncategorized.")
+        )
+        options.append(
+            click.Option(["--unset"], multiple=True, metavar="KEY", help="Remove a key.")
+        )
+    return options
+
+
+def _options_for(flag: str, field: Field, *, adjusts_lists: bool) -> list[click.Parameter]:
+    explanation, name = _HELP.get(flag, field.help), f"set_{flag.replace('-', '_')}"
+    if field.shape == "flag":
+        return [click.Option([f"--{flag}/--un{flag}", name], default=None, help=explanation)]
+    if field.shape == "flag_or_text":
+        return [
+            click.Option(
+                [f"--{flag}", name],
+                is_flag=False,
+                flag_value="true",
+                metavar="[REASON]",
+                help=explanation,
+            ),
+            click.Option([f"--un{flag}"], is_flag=True, help="Take that back."),
+        ]
+    named = NAMED_KINDS.get(field.key)
+    shared: dict[str, Any] = {
+        "multiple": True,
+        "metavar": "|".join(field.choices)
+        if field.choices and flag != "type"
+        else "NAME"
+        if named
+        else "TEXT",
+        "shell_complete": completer(named) if named else None,
+    }
+    spellings = dict.fromkeys([f"--{flag}", f"--{field.key.replace('_', '-')}"])
+    options: list[click.Parameter] = [click.Option([*spellings, name], help=explanation, **shared)]
+    if field.shape == "list" and flag not in ("from", "to"):
+        for verb in ("add", "remove") if adjusts_lists else ("add",):
+            explanation = f"{verb.title()} one, and keep the others."
+            options.append(
+                click.Option(
+                    [f"--{verb}-{flag}"], help=explanation, hidden=not adjusts_lists, **shared
+                )
+            )
+    return options
+
+
+def fields_from(kind: Kind, flags: dict[str, Any]) -> dict[str, Any]:
+    keys = {_flag(key): key for each in (*FIELDS, kind) for key in FIELDS[each]}
+    fields: dict[str, Any] = {}
+    for name, value in flags.items():
+        verb, _, flag = name.replace("_", "-").partition("-")
+        if verb in ("set", "add", "remove") and value not in (None, ()):
+            key = "table" if flag == "table" and kind == "column" else keys[flag]
+            verb = "add" if key == "meta" else verb
+            fields[key if verb == "set" else f"{verb}_{key}"] = _value(kind, key, flag, value)
+    unset = [keys.get(key, key) for key in flags.get("unset", ())]
+    unset += ["domain_id"] * flags.get("no_domain", False) + ["deprecated"] * flags["undeprecated"]
+    if both := [key for key in unset if key in fields]:
+        raise UsageError(f"These flags both set and remove `{both[0]}`. Keep one.")
+    return fields | dict.fromkeys(unset)
+
+
+def _value(kind: Kind, key: str, flag: str, values: Any) -> Any:
+    field = FIELDS[kind].get(key)
+    if not isinstance(values, tuple):
+        return values
+    if key == "meta":
+        return dict(pairs("--meta", values))
+    if field and field.shape == "columns":
+        parts = (value.partition(":") for value in values)
+        return [{"name": name, "type": column_type} for name, _, column_type in parts]
+    if field and field.shape == "list":
+        return [value for value in values if value]
+    if len(values) > 1 and field:
+        raise UsageError(f"A {kind} takes --{flag} once.")
+    return values[0]
+
+
+def pairs(flag: str, values: tuple[str, ...]) -> list[tuple[str, str]]:
+    if bad := [value for value in values if "=" not in value]:
+        raise UsageError(f"{flag} takes KEY=VALUE, not `{bad[0]}`.")
+    return [(key, value) for key, _, value in (each.partition("=") for each in values)]
