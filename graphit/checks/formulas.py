@@ -10,7 +10,7 @@ from graphit.graph.links import Link, Resolution
 from graphit.graph.model import Model
 from graphit.graph.references import source_tails, trimmed
 from graphit.syntax.sql_facts import Word
-from graphit.syntax.sql_functions import known_functions
+from graphit.syntax.sql_functions import EVERYDAY_FUNCTIONS, known_functions
 
 _PICKS_A_ROW = re.compile(r"\b(limit|top|fetch|where|qualify)\b", re.IGNORECASE)
 
@@ -107,19 +107,14 @@ def unknown_functions(model: Model, resolution: Resolution) -> Iterator[Finding]
     own = model.settings.functions
     for call in resolution.facts.unknown_calls if resolution.facts else ():
         name = call.text.upper()
-        if name in own or name in (known := known_functions(model.settings.dialect)):
-            continue
-        if meant := one_slip_from(name, [*own, *_COMMON_FUNCTIONS, *sorted(known)]):
+        meant = None if name in own else one_slip_from(name, [*own, *EVERYDAY_FUNCTIONS])
+        if meant and name not in known_functions(model.settings.dialect):
             message = (
                 f"No function is called `{call.text}`. If it is your own, list it under "
                 "`functions` in graphit.yaml."
             )
             meant = meant.lower() if call.text.islower() else meant
             yield resolution.in_sql("unknown-function", message, call, meant)
-
-
-# Of several functions that are equally near, these are the likelier.
-_COMMON_FUNCTIONS = ("SUM", "COUNT", "AVG", "MIN", "MAX", "ROUND", "NULLIF", "COALESCE")
 
 
 def unguarded_divisions(model: Model, resolution: Resolution) -> Iterator[Finding]:

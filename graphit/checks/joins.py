@@ -6,7 +6,6 @@ from graphit.core.diagnostics import Finding
 from graphit.core.wording import listed
 from graphit.graph.entries import Entry
 from graphit.graph.joins import Step
-from graphit.graph.library import ANYTHING_SALVAGED
 from graphit.graph.links import Link, Resolution
 from graphit.graph.model import Model
 from graphit.graph.names import label
@@ -61,7 +60,7 @@ def join_paths(model: Model, resolution: Resolution) -> Iterator[Finding]:
     for table, link in _tables_to_join(model, resolution, primary).items():
         paths = model.joins.shortest_paths(primary, table)
         pair = f"`{primary.name}` and `{table.name}`"
-        if paths == [] and not model.library.holders(ANYTHING_SALVAGED):
+        if paths == []:
             message = f"No relationships lead between {pair}. Add one that joins them."
             yield resolution.in_sql("no-join-path", message, link.word)
         elif paths and len(paths) > 1:

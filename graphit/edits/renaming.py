@@ -13,6 +13,7 @@ from graphit.edits.draft import Draft
 from graphit.edits.subjects import Use, mentions, uses_of
 from graphit.edits.values import valid_name
 from graphit.graph.entries import Entry
+from graphit.graph.library import ANYTHING_SALVAGED
 from graphit.graph.links import Target
 from graphit.graph.model import Model
 from graphit.graph.names import label
@@ -80,7 +81,7 @@ def _refuse_unsure(model: Model, target: Target, uses: list[Use]) -> None:
         )
     unread = [
         path
-        for path in model.library.holders("salvaged:")
+        for path in model.library.holders(ANYTHING_SALVAGED)
         if not (file := model.library.file(path)).is_readable and mentions(file.text, target.name)
     ]
     if unread:

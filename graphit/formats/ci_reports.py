@@ -107,7 +107,7 @@ def _junit(diagnostics: Sequence[Diagnostic], *, strict: bool) -> str:
         # Some CI systems fail a report that has no case.
         ElementTree.SubElement(suite, "testcase", name="validate", classname="graphit")
     ElementTree.indent(suites)
-    return ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True).decode()
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(suites, "unicode")
 
 
 def _xml_text(text: str) -> str:

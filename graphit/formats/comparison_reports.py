@@ -45,7 +45,7 @@ def as_markdown(comparison: Comparison, revision: str) -> str:
     ]
     counts += [f"{len(comparison.affected)} affected"] if comparison.affected else []
     warning = " **Removals can break what uses them.**" * comparison.is_breaking
-    rows = [
+    rows: list[tuple[str, str, str]] = [
         (
             each.change,
             each.id,

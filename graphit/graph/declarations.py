@@ -195,3 +195,6 @@ def _salvage(file: KbFile, start: int, end: int) -> None:
         name = fold(match[0])
         if name.count(".") == 0 or file.text.endswith("source: ", 0, match.start()):
             file.salvaged.update(name.split("."))
+        # With the dot, a table that a lost relationship may join.
+        file.salvaged.update([name.partition(".")[0] + "."] if "." in name else [])
+        file.salvaged.update(re.findall(r"\w+\.", name))

@@ -110,4 +110,6 @@ class Joins:
             seen.update(following)
             layer = following
         ends = seen | {step.end for step in arrivals}
-        return [] if all(self._library.holders(f"table:{table}") for table in ends) else None
+        holders = self._library.holders
+        is_sure = all(holders(f"table:{table}") for table in ends)
+        return [] if is_sure and not any(holders(f"salvaged:{t}.") for t in seen) else None

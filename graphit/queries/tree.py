@@ -77,7 +77,7 @@ class Tree:
         if trail not in self._below:
             self.children(trail[:-1])
         items, depth = self._below.get(trail, []), len(trail)
-        if trail and kind_of(trail[-1]) == "table" and self._lists_members():
+        if trail and self._lists_members(trail[-1]):
             items = items + self._members(trail)
         groups: dict[str, list[_Item]] = defaultdict(list)
         for item in items:
@@ -105,8 +105,7 @@ class Tree:
             for item in sorted(self._below[()], key=lambda item: item.role not in ("home", None))
             if node.id in item.trail and (item.role in ("home", None) or self._only.is_on)
         ]
-        if not trails and self._lists_members():
-            trails = self._member_trails(node)
+        trails = trails or [t for t in self._member_trails(node) if self._lists_members(t[-3:][0])]
         return max(trails, key=lambda trail: len(set(trail) & set(near)), default=None)
 
     def _row(self, trail: Trail, node: Node | None, below: list[_Item]) -> Row:
@@ -115,8 +114,7 @@ class Tree:
             return Row(trail, name, node, below[0].role, None, False)
         size = len({item.trail[-1] for item in below if item.counts})
         opens = any(len(item.trail) > len(trail) for item in below)
-        has_members = bool(node and node.kind == "table" and self._lists_members())
-        return Row(trail, name, node, None, size, opens or has_members)
+        return Row(trail, name, node, None, size, opens or self._lists_members(trail[-1]))
 
     def _fits(self, placement: Placement) -> bool:
         only = self._only
@@ -156,9 +154,11 @@ class Tree:
             return [_Item(self._table_trail(node), None, False)]
         return [_Item((node.id,), None, False)] if node.kind == self._by else []
 
-    def _lists_members(self) -> bool:
-        narrowed = self._only.kinds or self._only.topics or self._only.verified is not None
-        return self._by in ("domain", "table") and not narrowed
+    def _lists_members(self, part: str) -> bool:
+        only = self._only
+        if kind_of(part) != "table" or only.kinds or only.verified is not None:
+            return False
+        return self._by in ("domain", "table") and only.admits(self._fixed[part])
 
     def _members(self, trail: Trail) -> list[_Item]:
         table = trail[-1]

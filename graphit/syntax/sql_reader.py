@@ -137,8 +137,10 @@ class _Walk:
             if is_aggregate(node) and not self._is_windowed(node):
                 return self._aggregate(node, place)
             if isinstance(node, _UNKNOWN_CALLS) and not node.name.startswith(sql_dates.MASK):
-                if not isinstance(node.parent, exp.Dot):
-                    self._unknown_calls.append(self._call_word(node))
+                word = self._call_word(node)
+                # A function in a namespace misspells none outside it.
+                is_namespaced = isinstance(node.parent, exp.Dot)
+                self._unknown_calls.append(word._replace(text="") if is_namespaced else word)
                 return place._replace(context="opaque") if place.context == "top" else place
         elif isinstance(node, exp.Window):
             self._windowed.add(id(node))

@@ -1,1 +1,3 @@
+version: 1
 name: shop
+dialect: duckdb

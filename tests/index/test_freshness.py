@@ -1,0 +1,167 @@
+import os
+import random
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+
+import graphit
+from graphit.workspace import index, scanning
+from tests.support import mixed_styles
+from tests.support.files import PROJECT, SHOP, snapshot, write_files
+
+INDEX = ".graphit/cache/index.sqlite"
+
+
+def everything(kb):
+    return kb._read(lambda s: (s.nodes(), s.edges(), s.placements(), s.diagnostics(), s.title()))
+
+
+def fresh(kb, folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    write_files(folder, snapshot(kb.root))
+    return everything(graphit.open(folder))
+
+
+def disturb(root, rng):
+    paths = sorted(path for path in root.rglob("*.yaml") if path.name != "graphit.yaml")
+    path = rng.choice(paths)
+    text = path.read_bytes().decode()
+    lines = text.splitlines(keepends=True) or [""]
+    words = re.findall(r"\w+", text) or ["x"]
+    line, elsewhere = rng.randrange(len(lines)), re.findall(r"\w+", rng.choice(paths).read_text())
+    settings = ["dialect: snowflake", f"exclude: [{path.name}]", "checks: {unused-topic: error}"]
+    action = rng.choices(range(8), [1, 1, 2, 4, 1, 6, 6, 1])[0]
+    if action == 0 and len(paths) > 2:
+        path.unlink()
+    elif action in (1, 2):
+        (shutil.move if action == 1 else shutil.copy)(path, root / f"{rng.randrange(99)}x.yaml")
+    elif action in (3, 4):
+        lines[line] = "" if action == 3 else rng.choice(["\t", "\n", "# "]) + lines[line]
+        path.write_bytes("".join(lines).encode())
+    elif action in (5, 6):
+        new = rng.choice(elsewhere or words)
+        count = 1 if action == 5 else 0
+        path.write_bytes(re.sub(rf"\b{rng.choice(words)}\b", new, text, count=count).encode())
+    else:
+        (root / "graphit.yaml").write_text(rng.choice(settings))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GRAPHIT_SEEDS", 9))))
+def test_after_any_changes_the_index_equals_a_fresh_build(make_kb, tmp_path, seed):
+    faults = {"faults.yaml": (PROJECT / "tests/fixtures/every_fault.yaml").read_bytes()}
+    kb = make_kb([mixed_styles.files(seed), snapshot(SHOP), snapshot(SHOP) | faults][seed % 3])
+    rng = random.Random(seed)
+    everything(kb)
+    for _ in range(12):
+        for _ in range(rng.randint(1, 2)):
+            disturb(kb.root, rng)
+        reader = rng.choice([kb, graphit.open(kb.root)])
+        assert everything(reader) == fresh(kb, tmp_path / "fresh")
+
+
+@pytest.mark.parametrize("is_settled", [False, True])
+def test_a_save_of_the_same_size_and_time_is_seen(example, monkeypatch, is_settled):
+    if is_settled:
+        monkeypatch.setattr(scanning, "_SETTLING_NANOSECONDS", -(10**9))
+    path = example.root / "sales.yaml"
+    before = path.stat()
+    example.validate()
+    path.write_text(path.read_text().replace("turnover", "takeover"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert graphit.open(example.root).where("takeover", exact=True)
+
+
+def test_a_git_checkout_is_seen_and_git_ignores_the_index(example):
+    def git(*arguments):
+        command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.com", *arguments]
+        return subprocess.run(command, cwd=example.root, check=True, capture_output=True).stdout
+
+    git("init"), git("add", "."), git("commit", "-m", "first")
+    example.edit("table", "orders", domain_id="Finance")
+    assert git("status", "--short") == b" M sales.yaml\n"
+    git("checkout", ".")
+    assert example.where("turnover")[0].home_domain == "domain:sales"
+
+
+def test_only_the_files_that_a_change_reaches_are_derived(shop):
+    shop.validate()
+    path = shop.root / "tables/shipments.yaml"
+    path.write_text(path.read_text().replace("What carriers charged", "Freight"))
+    assert set(shop._index.load().graphs) == {"graphit.yaml", "tables/shipments.yaml"}
+
+
+def test_an_index_of_another_version_is_not_believed(example, monkeypatch):
+    expected = everything(example)
+    with sqlite3.connect(example.root / INDEX) as connection:
+        connection.execute("DELETE FROM nodes")
+    monkeypatch.setattr(index, "_stamp", lambda: "another version")
+    assert everything(graphit.open(example.root)) == expected
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: b"not a database" * 99, lambda data: data[: len(data) // 2], lambda data: b"",
+     lambda data: data[:8192] + b"\xff" * (len(data) - 8192)],
+)  # fmt: skip
+def test_a_damaged_index_changes_no_answer(example, damage):
+    expected, path = everything(example), example.root / INDEX
+    path.write_bytes(damage(path.read_bytes()))
+    assert everything(graphit.open(example.root)) == expected
+
+
+def test_a_locked_index_changes_no_answer(example, monkeypatch):
+    expected = everything(example)
+    monkeypatch.setattr(index, "_BUSY_SECONDS", 0.01)
+    holder = sqlite3.connect(example.root / INDEX)
+    holder.execute("BEGIN EXCLUSIVE")
+    assert everything(graphit.open(example.root)) == expected
+
+
+def test_an_index_that_cannot_be_made_changes_no_answer(example):
+    (example.root / ".graphit").write_text("in the way")
+    assert example.where("turnover")[0].id == "metric:net_revenue"
+
+
+def test_a_rebuild_that_breaks_off_leaves_the_old_index(example, monkeypatch):
+    from graphit.store import sqlite_writer
+
+    count = len(example.nodes())
+    (example.root / "graphit.yaml").write_text("name: other")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(sqlite_writer, "set_meta", interrupt)
+    (example.root / "sales.yaml").unlink()
+    with pytest.raises(KeyboardInterrupt):
+        example.nodes()
+    rows = sqlite3.connect(example.root / INDEX).execute("SELECT count(*) FROM nodes")
+    assert rows.fetchone() == (count,)
+
+
+def test_two_kbs_share_nothing(make_kb):
+    one = make_kb("tables: [{name: a}]\nmetrics: [{name: m, sql: SUM(a.x)}]", "one")
+    two = make_kb("tables: [{name: b}]\nmetrics: [{name: m, sql: SUM(a.x)}]", "two")
+    assert [kb.get("m").primary_table for kb in (one, two, one)] == ["table:a", None, "table:a"]
+
+
+def test_eight_commands_at_once_on_a_cold_index(shop):
+    command = [sys.executable, "-m", "graphit", "--kb", shop.root, "where", "turnover"]
+    running = [subprocess.Popen(command, stdout=subprocess.PIPE, cwd=PROJECT) for _ in range(8)]
+    answers = {(each.communicate()[0], each.returncode) for each in running}
+    assert len(answers) == 1 and answers.pop()[1] == 0
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["where", "turnover"], ["validate"]])
+def test_start_up_imports_no_heavy_library(example, arguments):
+    example.validate()
+    command = [sys.executable, "-X", "importtime", "-m", "graphit", "--kb", example.root]
+    done = subprocess.run([*command, *arguments], capture_output=True, text=True, cwd=PROJECT)
+    imported = set(re.findall(r"\| +(\w+)", done.stderr))
+    assert done.returncode == 0 and "click" in imported
+    heavy = {"pydantic", "sqlglot", "networkx", "sqlite_utils", "textual", "rich", "yaml"}
+    assert not imported & heavy
