@@ -67,6 +67,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def masked(text: str) -> str:
+    """Like `printable`, but of the same length, for text that a cursor moves through."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
 def one_line(text: str) -> str:
     return printable(text.strip()).replace("\n", " ").replace("\t", " ")
 

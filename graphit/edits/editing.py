@@ -6,7 +6,7 @@ from typing import Any
 from graphit.core.change import Change
 from graphit.core.errors import EditRefusedError, UsageError
 from graphit.core.kinds import PLURALS
-from graphit.core.wording import counted, shell_word
+from graphit.core.wording import counted, listed, shell_word
 from graphit.edits.draft import Draft
 from graphit.edits.values import key_for, prepared, refuse_foreign_key, same_name
 from graphit.graph.entries import Entry
@@ -14,6 +14,14 @@ from graphit.graph.model import Model
 from graphit.graph.names import label
 from graphit.schema.fields import ALTERNATIVES, FIELDS, NAMED_KINDS
 from graphit.syntax.yaml_patch import comparable
+
+_SPOKEN = {
+    "domain_id": "domain",
+    "extra_domain_ids": "extra domains",
+    "sql": "SQL",
+    "verified": "verified mark",
+    "deprecated": "deprecated mark",
+}
 
 
 def plan_edit(model: Model, entries: Sequence[Entry], fields: Mapping[str, Any]) -> Change:
@@ -27,7 +35,8 @@ def plan_edit(model: Model, entries: Sequence[Entry], fields: Mapping[str, Any])
     kind = entries[0].kind
     what = f"{kind} {label(model.names.target(entries[0]))}"
     what = what if len(entries) == 1 else counted(len(entries), kind, PLURALS[kind])
-    return draft.change(f"Edit {', '.join(keys)} of {what}")
+    changed = listed(_SPOKEN.get(key, key.replace("_", " ")) for key in keys)
+    return draft.change(f"Change the {changed} of {what}")
 
 
 def edit_entry(draft: Draft, entry: Entry, fields: Mapping[str, Any]) -> list[str]:

@@ -72,10 +72,19 @@ class Tree:
             trails = [trail for n in members if only.admits(n) for trail in self._member_trails(n)]
             items += [_Item(trail, None, True) for trail in trails]
         self._below: dict[Trail, list[_Item]] = {(): items}
+        self._rows: dict[Trail, list[Row]] = {}
 
     def children(self, trail: Trail = ()) -> list[Row]:
-        if trail not in self._below:
+        if trail not in self._rows:
+            self._rows[trail] = self._work_out(trail) if self.has(trail) else []
+        return self._rows[trail]
+
+    def has(self, trail: Trail) -> bool:
+        if trail:
             self.children(trail[:-1])
+        return trail in self._below
+
+    def _work_out(self, trail: Trail) -> list[Row]:
         items, depth = self._below.get(trail, []), len(trail)
         if trail and self._lists_members(trail[-1]):
             items = items + self._members(trail)
@@ -97,6 +106,18 @@ class Tree:
             yield row, row is rows[-1]
             if row.has_children and (depth is None or len(row.trail) < depth):
                 yield from self.walk(row.trail, depth)
+
+    def first_to_open(self, most: int) -> list[Trail]:
+        """The first level's branches if few rows stand below them. Under a filter, all levels'."""
+        trails: list[Trail] = []
+        for depth in range(1, 4 if self._only.is_on else 2):
+            rows = set()
+            for item in self._below[()]:
+                rows.add(item.trail[: depth + 1])
+                if len(rows) > most:
+                    return trails
+            trails += {row[:depth] for row in rows}
+        return trails
 
     def trail_to(self, node: Node, near: Trail = ()) -> Trail | None:
         """The way to a node's home row, as like `near` as there is one. None if it is not shown."""

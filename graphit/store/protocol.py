@@ -13,6 +13,8 @@ class Store(Protocol):
     def title(self) -> str | None:
         """The KB's name, if its settings give one."""
 
+    def dialect(self) -> str | None: ...
+
     def nodes(
         self,
         *,
@@ -21,6 +23,7 @@ class Store(Protocol):
         keys: AnyOf = None,
         tables: AnyOf = None,
         files: AnyOf = None,
+        most: int | None = None,
     ) -> list[Node]:
         """Sorted by id. `keys` are loose keys of names, and `tables` primary tables or ""."""
 

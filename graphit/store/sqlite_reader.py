@@ -22,6 +22,10 @@ class SqliteStore:
         title: str | None = self.meta("title")
         return title
 
+    def dialect(self) -> str | None:
+        dialect: str | None = self.meta("dialect")
+        return dialect
+
     def nodes(
         self,
         *,
@@ -30,11 +34,14 @@ class SqliteStore:
         keys: AnyOf = None,
         tables: AnyOf = None,
         files: AnyOf = None,
+        most: int | None = None,
     ) -> list[Node]:
         criteria = {"id": ids, "key": keys, "primary_table": tables, "file": files}
         # A kind is never the most selective criterion, so the plus keeps SQLite off its index.
         criteria["+kind" if any(v is not None for v in criteria.values()) else "kind"] = kinds
-        rows = self._select(", ".join(Node._fields), "nodes", criteria, "id, file, line")
+        # Where some must be left out, columns go first.
+        order = f"kind = 'column', id, file, line LIMIT {most:d}" if most else "id, file, line"
+        rows = self._select(", ".join(Node._fields), "nodes", criteria, order)
         nodes: list[Node] = []
         for node_id, kind, name, file, line, table, domain, declared, broken, own, derived in rows:
             # Each file that uses an undeclared name gives it a node.

@@ -175,7 +175,7 @@ class Index:
         """False when another command has changed the index since `known` was read."""
         from graphit.store import sqlite_writer
 
-        graphs = loaded.graphs
+        graphs, settings = loaded.graphs, loaded.settings
         connection.execute("BEGIN IMMEDIATE")
         if _known(connection).generation != known.generation:
             connection.rollback()
@@ -192,7 +192,9 @@ class Index:
         known = Known(os.urandom(8).hex(), known.rules, files)
         sqlite_writer.set_files(connection, ((path, *marks) for path, marks in files.items()))
         meta = {"stamp": _stamp(), "generation": known.generation, "rules": known.rules}
-        sqlite_writer.set_meta(connection, {**meta, "title": loaded.settings.name})
+        sqlite_writer.set_meta(
+            connection, {**meta, "title": settings.name, "dialect": settings.dialect}
+        )
         connection.commit()
         self._latest = loaded, known
         return True

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from graphit.core.change import Change
 from graphit.core.diagnostics import Diagnostic
+from graphit.core.model import Node
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,8 @@ class EditResult:
     ids: list[str]
     """The entries that it adds or alters."""
     _change: Change = field(repr=False)
+    _nodes: list[Node] = field(repr=False)
+    """Those of `ids`, as they are afterwards."""
 
     @property
     def files(self) -> list[str]:

@@ -82,6 +82,7 @@ class Review:
             warnings=[each for each in self._added() if each.severity == "warning"],
             ids=self._touched(),
             _change=self.change,
+            _nodes=[self._new_nodes[each] for each in self._touched()],
         )
 
     def _renamed(self, node_id: str) -> str:

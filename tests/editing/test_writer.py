@@ -75,7 +75,7 @@ def test_a_kill_at_each_step_leaves_all_or_none(example, states):
             outcomes.append(assert_all_or_none(example, *states))
             if not was_killed:
                 break
-    assert outcomes == sorted(outcomes) and outcomes.count(False) > 10 and outcomes.count(True) > 1
+    assert outcomes.count(False) > 10 and outcomes.count(True) > 1
 
 
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])

@@ -1,0 +1,85 @@
+"""Every action of the app. The keys, palette, footer and help are all made from this."""
+
+from typing import Literal, NamedTuple
+
+from textual.binding import Binding
+
+Group = Literal["Move", "Look", "Change", "App"]
+
+
+class Action(NamedTuple):
+    name: str
+    keys: str
+    """Textual's names, with commas between."""
+    title: str
+    help: str
+    group: Group
+    footer: int = 0
+    """Its rank for a place in the footer. 0 is none."""
+    pane: str = ""
+    """Set where a pane binds it, and not the screen."""
+
+    @property
+    def shown_keys(self) -> list[str]:
+        return [_SHOWN.get(key, key) for key in self.keys.split(",")]
+
+
+_SHOWN = {
+    "up": "↑", "down": "↓", "left": "←", "right": "→", "slash": "/", "question_mark": "?",
+    "asterisk": "*", "colon": ":", "left_square_bracket": "[", "right_square_bracket": "]",
+    "escape": "esc", "alt+left": "alt+←", "alt+right": "alt+→",
+}  # fmt: skip
+
+ACTIONS = (
+    Action("cursor_up", "up,k", "Up", "The row or link above", "Move", pane="any"),
+    Action("cursor_down", "down,j", "Down", "The row or link below", "Move", pane="any"),
+    Action("close", "left,h", "Close", "Close a branch, or go to its parent", "Move", pane="tree"),
+    Action("open", "right,l", "Open", "Open a branch", "Move", pane="tree"),
+    Action("first", "home,g", "First", "The first row", "Move", pane="any"),
+    Action("last", "end,G", "Last", "The last row", "Move", pane="any"),
+    Action(
+        "choose",
+        "enter",
+        "Go",
+        "Follow a link, or a * or linked row to its home",
+        "Move",
+        pane="any",
+    ),
+    Action("next_pane", "tab", "Pane", "To the next pane", "Move", 6),
+    Action("back", "left_square_bracket,alt+left", "Back", "To where you jumped from", "Move"),
+    Action(
+        "forward",
+        "right_square_bracket,alt+right",
+        "Forward",
+        "To where you went back from",
+        "Move",
+    ),
+    Action("leave", "escape", "Leave", "Back to the tree, or clear the filters", "Move"),
+    Action("search", "slash", "Search", "Find anything, through typos and synonyms", "Look", 2),
+    Action("regroup", "v", "View", "The next grouping of the tree", "Look", 5),
+    Action("filter", "f", "Filter", "By kind, domain, topic or verified", "Look", 7),
+    Action("lineage", "L", "Lineage", "What it is built from, and what is built on it", "Look", 10),
+    Action("problems", "p", "Problems", "Show or hide the problems", "Look", 9),
+    Action("copy", "y", "Copy", "Copy the SQL, or else the id", "Look"),
+    Action("copy_id", "Y", "Copy id", "Copy the id", "Look"),
+    Action("edit", "e", "Edit", "Open the entry in a form", "Change", 3),
+    Action("set_domain", "d", "Domain", "Set the table's domain", "Change", 4),
+    Action("new", "n", "New", "Add an entry", "Change", 11),
+    Action("rename", "r", "Rename", "Rename it, and every reference to it", "Change", 13),
+    Action("delete", "x,delete", "Delete", "Delete it, after showing what goes with it", "Change"),
+    Action("topics", "t", "Topics", "Add or remove a topic", "Change"),
+    Action("reference", "asterisk", "Reference", "Show it under another table too", "Change"),
+    Action("verify", "V", "Verify", "Mark it as verified, or take that back", "Change"),
+    Action("fix", "a", "Apply fix", "Apply the fix of the problem at hand", "Change"),
+    Action("undo", "u", "Undo", "Take back the last change", "Change", 8),
+    Action("redo", "U,ctrl+r", "Redo", "Make the undone change again", "Change"),
+    Action("open_editor", "o", "Open in editor", "Open the file at its line in $EDITOR", "Change"),
+    Action("switch_theme", "T", "Theme", "Switch between light and dark", "App"),
+    Action("palette", "colon,ctrl+p", "Commands", "Find an action by name", "App", 12),
+    Action("help", "question_mark", "Help", "All keys and marks", "App", 1),
+    Action("quit", "q", "Quit", "Leave graphit", "App", 1),
+)
+
+
+def bindings(*panes: str) -> list[Binding]:
+    return [Binding(a.keys, a.name, a.title, show=False) for a in ACTIONS if a.pane in panes]

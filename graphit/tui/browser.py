@@ -1,0 +1,195 @@
+"""The main screen: its panes, and keeping them in step with the files."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeVar
+
+from rich.text import Text
+from textual import events, work
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.content import Content
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widgets import Static
+
+from graphit.core.diagnostics import Diagnostic
+from graphit.core.errors import GraphitError
+from graphit.core.model import Node
+from graphit.core.wording import printable
+from graphit.queries.details import Names, details
+from graphit.queries.filters import EVERYTHING, Filter
+from graphit.queries.tree import GROUPINGS, Grouping, Row, Trail, Tree
+from graphit.store.sqlite_reader import SqliteStore
+from graphit.tui.bars import KeyBar, TitleBar
+from graphit.tui.detail_text import EMPTY_KB, NOTHING_FITS, detail_text, group_text
+from graphit.tui.filter_choices import filter_text
+from graphit.tui.linked_text import LinkedText
+from graphit.tui.problems_pane import ProblemsPane
+from graphit.tui.tree_pane import TreePane
+from graphit.workspace.knowledge_base import KnowledgeBase
+
+T = TypeVar("T")
+_WATCH_SECONDS = 0.7
+_WIDE_FROM = 100
+_MOST_IN_A_LIST = 25
+
+
+class View(NamedTuple):
+    """One state of the KB, as it is grouped and filtered. It never changes."""
+
+    store: SqliteStore
+    names: Names
+    problems: list[Diagnostic]
+    by: Grouping
+    only: Filter
+    tree: Tree
+
+
+class Browser(Screen[None]):
+    def __init__(self, kb: KnowledgeBase, start: str | None) -> None:
+        super().__init__()
+        self.kb, self._start = kb, start
+        self.view: View | None = None
+        self.tree_pane, self.detail_pane = TreePane(), LinkedText(id="details")
+        self.problems_pane, self._title = ProblemsPane(), TitleBar()
+        self._loading = asyncio.Lock()
+        self._detailed: tuple[View, Trail | None] | None = None
+        self._last_failure = ""
+
+    def compose(self) -> ComposeResult:
+        yield self._title
+        yield Static(id="filters")
+        with Container(id="panes"):
+            yield self.tree_pane
+            yield self.detail_pane
+        yield self.problems_pane
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.detail_pane.show(Text("Reading the KB…", "dim"))
+        self.tree_pane.focus()
+        self._watch()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < _WIDE_FROM, "narrow")
+
+    def on_descendant_focus(self) -> None:
+        self.set_class(self.detail_pane.has_focus, "reading")
+
+    @work(group="watch")
+    async def _watch(self) -> None:
+        while True:
+            await self.reload(follow=self._start if self.view is None else None)
+            await asyncio.sleep(_WATCH_SECONDS)
+
+    @property
+    def row(self) -> Row | None:
+        return self.tree_pane.row
+
+    def say(self, message: str, *, is_bad: bool = False) -> None:
+        severity: SeverityLevel = "error" if is_bad else "information"
+        self.app.clear_notifications()
+        self.notify(printable(message), severity=severity, markup=False, timeout=8 if is_bad else 4)
+
+    async def off_thread(self, doing: str, job: Callable[[], T]) -> T:
+        self._title.start(doing)
+        try:
+            return await asyncio.to_thread(job)
+        finally:
+            self._title.finish(doing)
+
+    async def reload(self, follow: str | None = None) -> None:
+        """Show the files as they are now, with the cursor on `follow` if that is given."""
+        async with self._loading:
+            known = self.view.store.meta("generation") if self.view else None
+
+            def load() -> View | None:
+                store = self.kb._read(
+                    lambda s: None if s.meta("generation") == known else s.snapshot()
+                )
+                old = self.view
+                by, only = (old.by, old.only) if old else ("domain", EVERYTHING)
+                return _view(store, by, only) if store else None
+
+            try:
+                view = await self.off_thread("Reading", load)
+                self._last_failure = ""
+            except GraphitError as error:
+                view = None
+                if self.view is None:
+                    raise
+                if self._last_failure != str(error):
+                    self._last_failure = str(error)
+                    self.say(str(error), is_bad=True)
+            if view:
+                self._show(view, is_new_view=self.view is None)
+        if follow and self.view and self.view.store.nodes(ids=[follow]):
+            await self.reveal(self.view.names[follow])
+
+    async def rearrange(
+        self, by: Grouping | Literal["next"] | None = None, only: Filter | None = None
+    ) -> None:
+        async with self._loading:
+            if old := self.view:
+                order = [*GROUPINGS, *GROUPINGS]
+                grouping = order[order.index(old.by) + 1] if by == "next" else by or old.by
+                chosen = old.only if only is None else only
+                view = await self.off_thread("Sorting", lambda: _view(old.store, grouping, chosen))
+                self._show(view, is_new_view=True)
+
+    async def reveal(self, node: Node) -> None:
+        """Put the cursor on a node's home, in another view if this one lacks it."""
+        near = self.row.trail if self.row else ()
+        if not self.tree_pane.reveal(node, near) and self.view:
+            if self.view.only.is_on:
+                self.say("The filters hid that, so they are cleared.")
+                await self.rearrange(only=EVERYTHING)
+            if not self.tree_pane.reveal(node, near) and node.kind != "unresolved":
+                await self.rearrange(by="topic" if node.kind == "topic" else "domain")
+                self.tree_pane.reveal(node)
+        self.show_details()
+
+    def _show(self, view: View, *, is_new_view: bool) -> None:
+        row, self.view = self.row, view
+        pane = self.tree_pane
+        pane.show(view.tree, view.names, is_new_view=is_new_view)
+        found = view.store.nodes(ids=row.trail) if row else []
+        # The row itself, else its entry wherever that went, else the nearest entry above it.
+        if not (row and view.tree.has(row.trail) and pane.go_to(row.trail)):
+            nearest = sorted(found, key=lambda node: -row.trail.index(node.id)) if row else []
+            if not any(pane.reveal(node, row.trail if row else ()) for node in nearest):
+                pane.go_to(())
+        pane.border_title = Content(GROUPINGS[view.by])
+        self._title.show(view.store.title() or self.kb.root.name, view.problems)
+        filters = self.query_one("#filters", Static)
+        filters.update(filter_text(view.store, view.only))
+        filters.display = view.only.is_on
+        if self.problems_pane.display:
+            self.problems_pane.show(view.problems)
+        self.show_details()
+
+    def on_tree_node_highlighted(self) -> None:
+        self.show_details()
+
+    def show_details(self, *, in_full: bool = False) -> None:
+        view, row = self.view, self.row
+        trail = row.trail if row else None
+        shown_view, shown_trail = self._detailed or (None, ())
+        is_same_row = shown_trail == trail
+        if view is None or (view is shown_view and is_same_row and not in_full):
+            return
+        self._detailed = view, trail
+        if row is None:
+            self.detail_pane.show(NOTHING_FITS if view.only.is_on else EMPTY_KB)
+        elif row.node is None:
+            self.detail_pane.show(group_text(row))
+        else:
+            found = details(view.store, row.node, most=None if in_full else _MOST_IN_A_LIST)
+            self.detail_pane.show(detail_text(found), keep_place=is_same_row)
+
+
+def _view(store: SqliteStore, by: Grouping, only: Filter) -> View:
+    tree = Tree(store, by, only)
+    tree.children()
+    return View(store, Names(store), store.diagnostics(), by, only, tree)

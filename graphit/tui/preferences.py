@@ -1,0 +1,24 @@
+"""What the app remembers for this user, across KBs."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_config_path
+
+
+def _theme_file() -> Path:
+    return Path(os.environ.get("GRAPHIT_CONFIG") or user_config_path("graphit")) / "theme"
+
+
+def saved_theme() -> str | None:
+    with suppress(OSError):
+        return _theme_file().read_text(encoding="utf-8", errors="replace").strip()
+    return None
+
+
+def save_theme(name: str) -> None:
+    # A home folder that cannot be written to costs the preference, and nothing else.
+    with suppress(OSError):
+        _theme_file().parent.mkdir(parents=True, exist_ok=True)
+        _theme_file().write_text(f"{name}\n", encoding="utf-8")
