@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -92,6 +92,16 @@ class Layout:
             before = self._lines.text[self._lines.start_of(like.start) : like.start]
             in_flow = re.search(r"[\[{]", before) is not None
             return like.style if can_be_plain(like.value, flow=in_flow) else ""
+        return ""
+
+    def habit(self, node: Scalar, key: Scalar | None, parent: YamlNode) -> str:
+        """The quote that most values like this one have, of those that had the choice."""
+        same_key = [value for _, value in self._examples.get(key.value, ())] if key else []
+        for others in (same_key, children(parent)):
+            scalars = [each for each in others if isinstance(each, Scalar) and each is not node]
+            free = [each for each in scalars[:200] if not each.style or self.quote_of(each, 0)]
+            if free:
+                return Counter(each.style for each in free).most_common(1)[0][0]
         return ""
 
     def gap_before(self, start: int) -> int:

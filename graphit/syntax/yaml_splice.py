@@ -44,9 +44,14 @@ def splice(lines: Lines, documents: list[YamlNode], patch: Patch) -> list[Replac
             continue
         # At the end of a file with no final line break, a block's text has none either.
         loose = not text.endswith(("\n", "\r")) and not blocks
-        if comparable(result or [None], loose_ends=loose) == comparable(expected, loose_ends=loose):
+        if _content(result, loose=loose) == _content(expected, loose=loose):
             return replacements
     raise SpliceError(_reason(lines, documents, splicer.touched))
+
+
+def _content(documents: list[Any], *, loose: bool) -> list[Any]:
+    """A first document that is emptied is no document any more."""
+    return [each for root in documents if (each := comparable(root, loose_ends=loose))]
 
 
 def _without_overlap(replacements: list[Replacement]) -> list[Replacement]:
@@ -146,10 +151,7 @@ class _Splicer:
     def _scalar(self, node: Scalar, value: Any, patch: Patch, slot: _Slot) -> None:
         written = None
         if isinstance(value, str) and not node.is_null:
-            others = (each for each in children(slot.parent) if isinstance(each, Scalar))
-            habit = max(
-                (self._layout.quote_of(o, o.start) for o in others if o is not node), default=""
-            )
+            habit = self._layout.habit(node, slot.key, slot.parent)
             column = None if slot.parent.flow else slot.column
             written = respelt(self._lines, node, value, patch.spans, column, habit)
         if written is None:

@@ -27,3 +27,16 @@ def test_an_edit_reads_as_if_made_by_hand(make_kb, cli, case, way):
     assert (kb.root / "case.yaml").read_bytes().decode() == SAVED[way](after)
     kb.undo()
     assert snapshot(kb.root) == original
+
+
+@pytest.mark.parametrize("quote", ["", "'", '"'])
+def test_quotes_that_a_name_forced_go_with_it(make_kb, quote):
+    entries = "".join(
+        f"- name: d{n}\n  table: orders\n  sql: {quote}{sql}{quote}\n"
+        for n, sql in enumerate(["amount * 2", "id + 1"])
+    )
+    kb = make_kb({"base.yaml": BASE, "case.yaml": f"dimensions:\n{entries}"})
+    original = snapshot(kb.root)
+    kb.rename("column", "orders.amount", "net total")
+    kb.rename("column", "orders.net total", "amount")
+    assert snapshot(kb.root) == original
