@@ -7,6 +7,7 @@ from graphit.core.errors import (
     EditRefusedError,
     GraphitError,
     NotFoundError,
+    RefusedError,
     UnavailableError,
     UsageError,
 )
@@ -28,6 +29,7 @@ __all__ = [
     "Node",
     "NotFoundError",
     "Placement",
+    "RefusedError",
     "UnavailableError",
     "UsageError",
     "__version__",

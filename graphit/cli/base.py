@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from graphit.cli.output import say_json, tell
-from graphit.core.errors import EditRefusedError, GraphitError, NotFoundError
+from graphit.core.errors import EditRefusedError, GraphitError, NotFoundError, RefusedError
 from graphit.core.kinds import KINDS
 from graphit.core.wording import counted
 from graphit.formats.json_records import diagnostic_record
@@ -48,7 +48,7 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (NotFoundError, EditRefusedError) as error:
+        except (NotFoundError, RefusedError) as error:
             if wants_json():
                 found = error.diagnostics if isinstance(error, EditRefusedError) else []
                 extra = (
@@ -59,7 +59,7 @@ class Command(click.Command):
 
 
 def exit_status(error: GraphitError) -> int:
-    return 1 if isinstance(error, NotFoundError | EditRefusedError) else 2
+    return 1 if isinstance(error, NotFoundError | RefusedError) else 2
 
 
 def _filter_options() -> list[click.Option]:

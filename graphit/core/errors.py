@@ -23,7 +23,11 @@ class NotFoundError(GraphitError):
     """A name fits no entry, or fits several."""
 
 
-class EditRefusedError(GraphitError):
+class RefusedError(GraphitError):
+    """There is no right answer to give, or no safe way to do it."""
+
+
+class EditRefusedError(RefusedError):
     """A change was not made. No file was touched."""
 
     def __init__(self, message: str, diagnostics: "Sequence[Diagnostic]" = ()) -> None:

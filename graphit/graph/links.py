@@ -77,6 +77,19 @@ class Resolution:
         used = (link.target.id for link in self.links if link.use or link.is_guess)
         return digest(" ".join((self.facts.shape, *used)).encode())
 
+    def bindings(self) -> list[tuple[int, int, str]]:
+        """Where each name stands in the SQL, and the id that it means or "" if that is unknown.
+
+        One inside a SELECT stays as it is written, so it has no span.
+        """
+        return [
+            (use.words[0].start, link.word.end, link.target.id)
+            if use and use.scope is None
+            else (0, 0, link.target.id if use else "")
+            for link in self.links
+            if (use := link.use) or (link.is_guess and link.key == "sql")
+        ]
+
     def link(
         self,
         target: Target,

@@ -44,6 +44,7 @@ class Rows:
             table, derived = self._describe_join(resolution)
         if resolution.facts and "sql" in entry.fields:
             derived["sql_shape"] = resolution.shape()
+            derived["bindings"] = resolution.bindings()
         if entry.kind == "dimension":
             derived["type"] = entry.fields.get("type") or model.value_type(entry)
         self._node(source, entry, table, {key: value for key, value in derived.items() if value})

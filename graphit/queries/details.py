@@ -106,10 +106,15 @@ def whereabouts(names: Names, node: Node) -> list[Section]:
 
 
 def details(
-    store: Store, node: Node, *, most: int | None = None, min_confidence: float = 0
+    store: Store,
+    node: Node,
+    *,
+    most: int | None = None,
+    min_confidence: float = 0,
+    names: Names | None = None,
 ) -> Details:
     """`most` caps each list."""
-    names = Names(store)
+    names = names or Names(store)
     facts = whereabouts(names, node)
     if why := node.derived.get("why"):
         facts.insert(1, Section("Because", [Item((why,))]))

@@ -46,6 +46,7 @@ FIELDS: dict[Kind, dict[str, Field]] = {
     "table": _entry(
         Field("source", "text", "The physical name, if it differs from the name."),
         Field("sql", "text", "The SELECT of a derived table, in place of source."),
+        Field("external", "text", "A derived table that SQL cannot express, in place of source."),
         Field("domain_id", "text", "Its home domain, which its assets follow."),
         Field("primary_key", "list", "The columns that identify a row."),
         Field("columns", "columns", "Its columns. With none listed, any name is accepted."),

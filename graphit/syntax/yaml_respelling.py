@@ -18,6 +18,9 @@ def respelt(
     `column` is that of its key, or None inside brackets. `habit` is the neighbours' quote.
     """
     for written in _candidates(lines, node, value, spans, flow=column is None, habit=habit):
+        # Other readers end a line at these, so only an escape keeps them as text.
+        if any(c in written and c not in node.value for c in "\x85\u2028\u2029"):
+            continue
         snippet = f"k: [{written}]" if column is None else f"{' ' * column}k: {written}"
         try:
             if read_yaml(snippet)[0].plain() == {"k": [value] if column is None else value}:

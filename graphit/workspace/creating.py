@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from graphit.core.change import FileChange, Replacement
 from graphit.core.errors import EditRefusedError, UnavailableError
@@ -12,7 +13,7 @@ from graphit.core.version import FORMAT_VERSION
 from graphit.core.wording import listed
 from graphit.schema.models import json_schema
 from graphit.schema.settings import SETTINGS_FILE
-from graphit.syntax.yaml_scalars import scalar_text
+from graphit.syntax.yaml_layout import new_file
 from graphit.workspace.journal import recover, write_lock
 from graphit.workspace.scanning import scan
 from graphit.workspace.writer import write
@@ -64,9 +65,10 @@ def copy_example(folder: str) -> str:
     return str(target)
 
 
-def settings_text(name: str, dialect: str | None = None) -> str:
-    line = f"dialect: {dialect}" if dialect else "# dialect: snowflake"
-    return f"version: {FORMAT_VERSION}\nname: {scalar_text(name, flow=False)}\n{line}\n"
+def settings_text(name: str, dialect: str | None = None, **others: Any) -> str:
+    keys = {"version": FORMAT_VERSION, "name": name, "dialect": dialect, **others}
+    text = "".join(new_file({key: value}) for key, value in keys.items() if value)
+    return text if dialect else f"{text}# dialect: snowflake\n"
 
 
 def start_kb(folder: str) -> list[str]:
@@ -83,10 +85,12 @@ def start_kb(folder: str) -> list[str]:
     return list(files)
 
 
-def create_files(folder: str, files: Mapping[str, str]) -> None:
+def create_files(folder: str, files: Mapping[str, str], *, dry_run: bool = False) -> None:
     root = os.path.realpath(folder)
     if taken := [path for path in files if os.path.lexists(os.path.join(root, path))]:
         raise EditRefusedError(f"{folder} already has {listed(taken)}. Nothing was overwritten.")
+    if dry_run:
+        return
     try:
         os.makedirs(root, exist_ok=True)
     except OSError as error:

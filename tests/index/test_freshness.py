@@ -38,7 +38,7 @@ def disturb(root, rng):
     if action == 0 and len(paths) > 2:
         path.unlink()
     elif action in (1, 2):
-        (shutil.move if action == 1 else shutil.copy)(path, root / f"{rng.randrange(99)}x.yaml")
+        (shutil.move if action == 1 else shutil.copy)(path, root / f"{rng.randrange(10**9)}x.yaml")
     elif action in (3, 4):
         lines[line] = "" if action == 3 else rng.choice(["\t", "\n", "# "]) + lines[line]
         path.write_bytes("".join(lines).encode())

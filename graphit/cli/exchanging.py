@@ -1,0 +1,125 @@
+"""`init`, `import` and `export`."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphit.cli.base import Command, filter_names, open_kb, read, wants_json
+from graphit.cli.changing import dry_run_option
+from graphit.cli.output import say, say_diff, say_json, styled, tell
+from graphit.core.kinds import PLURALS
+from graphit.core.wording import counted, listed, shell_word
+
+if TYPE_CHECKING:
+    from graphit.formats.importing.report import Report
+
+_IMPORTS = ("osi", "dbt", "cube", "snowflake", "lookml")
+_EXPORTS = ("json", "osi", "html", "markdown", "mermaid", "graphml", "ladybug")
+
+
+def known_dialect(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is None:
+        return None
+    from graphit.syntax.sql_parser import get_dialect
+
+    try:
+        get_dialect(name.lower())
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    return name.lower()
+
+
+@click.command("init", cls=Command, reports={"files": []})
+@click.argument("folder", required=False, metavar="[DIR]")
+def init(folder: str | None) -> None:
+    """Start a KB in DIR. Default: here."""
+    from graphit.workspace.creating import start_kb
+
+    folder = folder or click.get_current_context().meta.get("kb") or "."
+    files = start_kb(folder)
+    if wants_json():
+        say_json({"files": files})
+        return
+    say(f"Started a KB in {styled(folder, bold=True)}: {styled(listed(files))}.")
+    tell(f"Look at it with `{_browse_command(folder)}`.")
+
+
+def _browse_command(folder: str) -> str:
+    return "graphit" if Path(folder) == Path() else f"graphit --kb {shell_word(folder)}"
+
+
+@click.command("import", cls=Command, reports={"counts": {}, "files": []})
+@click.argument("source", type=click.Path(path_type=Path))
+@click.option("--into", required=True, metavar="DIR", help="A new folder, or a KB to add to.")
+@click.option("--format", "form", type=click.Choice(_IMPORTS), help="Default: detected.")
+@click.option(
+    "--dialect", metavar="D", callback=known_dialect, help="Of its SQL. Default: detected."
+)
+@click.option("--update", is_flag=True, help="Refresh definitions, and keep what was curated here.")
+@dry_run_option
+def import_command(
+    source: Path, into: str, form: str | None, dialect: str | None, update: bool, dry_run: bool
+) -> None:
+    """Make a KB from a dbt, Cube, LookML, Snowflake or OSI model."""
+    from graphit.workspace.importing import import_model
+
+    report, result = import_model(source, Path(into), form, dialect, update=update, dry_run=dry_run)
+    if wants_json():
+        say_json({**report.record(), "files": result.files, "written": result.written})
+    elif dry_run:
+        say_diff(result.diff)
+        tell("A dry run, so nothing was written.")
+    else:
+        _say_report(report)
+        changed = counted(len(result.files), "file")
+        say(f"Wrote {changed} in {styled(into)}." if result.files else "Nothing had changed.")
+        tell(f"Look at it with `{_browse_command(into)}`.")
+
+
+def _say_report(report: "Report") -> None:
+    from graphit.formats.importing.report import OUTCOMES
+    from graphit.formats.importing.sources import FORMATS
+
+    for outcome, title in OUTCOMES.items():
+        remarks = sorted(report.of(outcome), key=lambda each: (each.kind, each.reason))
+        if remarks:
+            say(styled(f"{title} ({len(remarks):,})", bold=True))
+        for (kind, reason), group in groupby(remarks, lambda each: (each.kind, each.reason)):
+            names = [
+                f"{each.name} → {each.id.partition(':')[2]}"
+                if outcome == "renamed" and each.id
+                else each.name
+                for each in group
+            ]
+            text = click.wrap_text(styled(", ".join(names)), 96, " " * 4, " " * 4)
+            say(f"  {styled(kind)}: {styled(reason, dim=True)}", text)
+        say(*[""] * bool(remarks))
+    if report.errors:
+        say(styled("Errors that the source itself has", bold=True))
+        say(*(f"  {styled(str(each))}" for each in report.errors), "")
+    counts = (counted(n, k, p) for k, p in PLURALS.items() if (n := report.counts.get(p)))
+    dialect = f" Its SQL is read as {report.dialect}." if report.dialect else ""
+    head = styled(f"From {FORMATS[report.format]}:", bold=True)
+    say(f"{head} {listed(counts, most=12)}.{dialect}")
+
+
+@click.command("export", cls=Command, reports={}, filters=True)
+@click.argument("form", type=click.Choice(_EXPORTS), metavar="FORMAT")
+@click.option("--output", "-o", metavar="PATH", help="Default: standard output.")
+def export(form: str, output: str | None) -> None:
+    """Write the KB as json, osi, html, markdown, mermaid, graphml or ladybug.
+
+    markdown writes a folder, and ladybug a database. Filters narrow mermaid's diagram.
+    """
+    from graphit.workspace.exporting import export_kb
+
+    kb, names = open_kb(), filter_names()
+    text = read(lambda store: export_kb(store, kb.root, form, output, names.resolved(store)))
+    if text is not None:
+        click.echo(text, nl=False, color=True)
+    elif wants_json():
+        say_json({"format": form, "output": output})
+    else:
+        tell(f"Wrote {output}.")

@@ -1,0 +1,44 @@
+"""The joins as a Mermaid diagram."""
+
+import re
+
+from graphit.core.model import Node
+from graphit.core.wording import one_line
+from graphit.queries.filters import Filter
+from graphit.store.protocol import Store
+
+_LEFT_ENDS, _RIGHT_ENDS = {"one": "||", "many": "}o"}, {"one": "||", "many": "o{"}
+
+
+def to_mermaid(store: Store, only: Filter) -> str:
+    """The tables that `only` admits, and those that they join."""
+    tables = {node.id: node for node in store.nodes(kinds=["table"])}
+    chosen = {node.id for node in tables.values() if only.admits(node)}
+    joins = [n for n in store.nodes(kinds=["relationship"]) if not n.broken]
+    joins = [node for node in joins if chosen.intersection(node.derived.get("tables", ()))]
+    return diagram([tables[each] for each in sorted(chosen)], joins, tables)
+
+
+def diagram(chosen: list[Node], joins: list[Node], tables: dict[str, Node]) -> str:
+    ids = [*(node.id for node in chosen), *(t for node in joins for t in node.derived["tables"])]
+    handles = {table: f"t{number}" for number, table in enumerate(dict.fromkeys(ids))}
+    lines = [f'  {handle}["{_text(tables[table].name)}"]' for table, handle in handles.items()]
+    for join in joins:
+        start, end = join.derived["tables"][0], join.derived["tables"][-1]
+        cardinality = join.derived.get("cardinality")
+        near, _, far = (cardinality or "many_to_many").split("_")
+        line = f"{_LEFT_ENDS[near]}{'--' if cardinality else '..'}{_RIGHT_ENDS[far]}"
+        lines.append(f'  {handles[start]} {line} {handles[end]} : "{_text(join.name)}"')
+    return "\n".join(["erDiagram", *lines, ""])
+
+
+def _text(text: str) -> str:
+    """
+    >>> _text('<b>"a_b"')
+    '#60;b#62;#34;a_b#34;'
+    """
+    return re.sub(
+        r"[^\w ]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) ",
+        lambda m: f"#{ord(m[0])};",
+        one_line(text),
+    )

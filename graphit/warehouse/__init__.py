@@ -1,0 +1,1 @@
+"""Databases: reading their tables, writing SQL for them, and running it."""

@@ -1,0 +1,71 @@
+"""Writing an imported model: as a new KB, or as one edit of a KB that exists."""
+
+import os
+import re
+from pathlib import Path
+
+from graphit.core.change import Change, FileChange, Replacement
+from graphit.core.errors import UsageError
+from graphit.formats.importing.conversion import convert
+from graphit.formats.importing.refreshing import plan_import
+from graphit.formats.importing.report import Report
+from graphit.schema.settings import SETTINGS_FILE
+from graphit.workspace.creating import create_files, settings_text
+from graphit.workspace.knowledge_base import KnowledgeBase
+from graphit.workspace.loading import Loaded
+from graphit.workspace.results import EditResult
+from graphit.workspace.scanning import scan
+
+
+def import_model(
+    source: Path, into: Path, form: str | None, dialect: str | None, *, update: bool, dry_run: bool
+) -> tuple[Report, EditResult]:
+    if into.exists() and not into.is_dir():
+        raise UsageError(f"{into} is a file. --into takes a folder.")
+    if (into / SETTINGS_FILE).exists():
+        return _into_kb(source, KnowledgeBase(into), form, dialect, update=update, dry_run=dry_run)
+    conversion = convert(source, form, dialect)
+    project = conversion.project
+    # YAML that is in the folder already, such as the source itself, is no part of the new KB.
+    others = sorted(scan(os.path.realpath(into), ())) if into.is_dir() else []
+    excluded = ["/" + re.sub(r"([*?\[\\ ])", r"\\\1", path) for path in others]
+    name = project.title or into.resolve().name
+    settings = settings_text(name, project.report.dialect, exclude=excluded, **project.settings)
+    files = {SETTINGS_FILE: settings, **conversion.files}
+    create_files(str(into), files, dry_run=dry_run)
+    changes = (FileChange(path, None, (Replacement(0, 0, text),)) for path, text in files.items())
+    return project.report, EditResult(
+        summary=f"Import {name}",
+        written=not dry_run,
+        moves=[],
+        messages=[],
+        warnings=[],
+        ids=[entry.id for entry in conversion.entries],
+        _change=Change(f"Import {name}", tuple(changes)),
+        _nodes=[],
+    )
+
+
+def _into_kb(
+    source: Path,
+    kb: KnowledgeBase,
+    form: str | None,
+    dialect: str | None,
+    *,
+    update: bool,
+    dry_run: bool,
+) -> tuple[Report, EditResult]:
+    own = kb._read(lambda store: store.dialect())
+    conversion = convert(source, form, dialect or own)
+    needed = conversion.project.report.dialect
+
+    def plan(loaded: Loaded) -> Change:
+        change = plan_import(loaded.model, conversion, update=update)
+        if needed != own:
+            raise UsageError(
+                f"This model's SQL is {needed}. Set `dialect: {needed}` in {SETTINGS_FILE} first, "
+                "or import into a new folder."
+            )
+        return change
+
+    return conversion.project.report, kb._editor().make(plan, dry_run=dry_run)
