@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 from graphit.core.kinds import Kind
 
 EdgeKind = Literal[
-    "depends_on", "tagged_with", "in_domain", "joins", "references", "placed_on", "contains"
-]
+    "depends_on", "tagged_with", "in_domain", "joins", "references", "placed_on", "contains",
+    "learned",
+]  # fmt: skip
 Provenance = Literal["DECLARED", "EXTRACTED", "RESOLVED", "INFERRED", "AMBIGUOUS", "UNRESOLVED"]
 Role = Literal["home", "linked", "referenced"]
 

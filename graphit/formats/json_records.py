@@ -21,7 +21,7 @@ def node_summary(node: Node) -> dict[str, Any]:
 def node_record(node: Node) -> dict[str, Any]:
     """The entry's keys as written, under what graphit worked out, which names things by id."""
     record = {**node_summary(node), **node.fields, **node.derived}
-    for internal in ("sql_shape", "bindings"):
+    for internal in ("sql_shape", "bindings", "sides", "keys"):
         record.pop(internal, None)
     if node.kind in ASSET_KINDS:
         for key in ("linked_tables", "secondary_tables", "other_domains", "topics"):

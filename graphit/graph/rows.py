@@ -9,6 +9,7 @@ from graphit.graph.cascade import Home, Reach
 from graphit.graph.entries import Entry, KbFile
 from graphit.graph.links import Link, Resolution
 from graphit.graph.model import Model
+from graphit.graph.rationale import rationale
 
 
 class Rows:
@@ -53,6 +54,8 @@ class Rows:
         self, node_id: str, entry: Entry, table: Entry | None, derived: dict[str, Any]
     ) -> None:
         place = (self._file.path, entry.line, *self._table_and_domain(table))
+        if reason := rationale(entry):
+            derived["rationale"] = reason
         is_broken = entry in self._broken
         self.nodes.append(
             Node(node_id, entry.kind, entry.name, *place, True, is_broken, entry.fields, derived)
@@ -113,7 +116,12 @@ class Rows:
 
     def _describe_join(self, resolution: Resolution) -> tuple[Entry | None, dict[str, Any]]:
         tables = [k.target.id for k in resolution.links if k.site.edge == "joins" and k.to("table")]
-        derived = {"tables": tables, "cardinality": self._model.joins.cardinality(resolution.entry)}
+        joins, entry = self._model.joins, resolution.entry
+        derived: dict[str, Any] = {"tables": tables, "cardinality": joins.cardinality(entry)}
+        sides = joins.sides(entry)
+        if sides and (resolution.facts or len(sides[0].keys) == len(sides[1].keys) > 0):
+            derived["sides"] = [f"table:{side.table.key}" for side in sides]
+            derived["keys"] = [[link.target.id for link in side.keys] for side in sides]
         return resolution.lead.to("table") if resolution.lead else None, derived
 
     def _place(self, source: str, resolution: Resolution, home: Home) -> dict[str, Any]:

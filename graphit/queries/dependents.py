@@ -1,10 +1,11 @@
 """Everything that is built on some nodes, directly or through others."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphit.core.ids import kind_of
 from graphit.core.model import Edge
+from graphit.queries.edge_filter import ANY_EDGE, EdgeFilter
 from graphit.store.protocol import Store
 
 
@@ -20,13 +21,7 @@ class Dependent(NamedTuple):
         return [self.edges[0].target, *(edge.source for edge in self.edges)]
 
 
-def dependents(
-    store: Store,
-    starts: Iterable[str],
-    *,
-    min_confidence: float = 0,
-    provenances: Collection[str] = (),
-) -> list[Dependent]:
+def dependents(store: Store, starts: Iterable[str], along: EdgeFilter = ANY_EDGE) -> list[Dependent]:
     best = {start: Dependent(start, 1.0, ()) for start in starts}
     frontier = set(best)
     while frontier:
@@ -34,9 +29,7 @@ def dependents(
         known, frontier = dict(best), set()
         # Through the member first: a table's edge is only the summary of that.
         for edge in sorted(edges, key=lambda each: kind_of(each.target) == "table"):
-            if edge.confidence < min_confidence or (
-                provenances and edge.provenance not in provenances
-            ):
+            if not along.admits(edge):
                 continue
             below = known[edge.target]
             confidence = min(below.confidence, edge.confidence)

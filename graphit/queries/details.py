@@ -138,6 +138,8 @@ def _own_facts(node: Node) -> list[Section]:
         if value := fields.get(key):
             values = ["yes"] if value is True else [value] if isinstance(value, str) else value
             facts.append(Section(key.replace("_", " ").capitalize(), [Item((v,)) for v in values]))
+    if reason := node.derived.get("rationale"):
+        facts.append(Section("Rationale", [Item((reason,))]))
     place = Item((f"{node.file}:{node.line}",))
     return [*facts, Section("Defined" if node.declared else "First used", [place])]
 

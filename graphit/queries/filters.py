@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphit.core.ids import loose_key
-from graphit.core.kinds import Kind, parse_kind
+from graphit.core.kinds import ASSET_KINDS, Kind, parse_kind
 from graphit.core.model import Node
 from graphit.queries.lookup import find, tables_of
 from graphit.store.protocol import Store
@@ -51,12 +51,16 @@ class FilterNames(NamedTuple):
     def resolved(self, store: Store) -> Filter:
         """Raises `NotFoundError`, so that a misspelt name is not taken for an empty answer."""
         return Filter(
-            frozenset(parse_kind(kind) for kind in self.kinds),
+            frozenset(kind for word in self.kinds for kind in _kinds(word)),
             frozenset(_domain(store, name) for name in self.domains),
             _ids(store, self.tables, "table"),
             _ids(store, self.topics, "topic"),
             self.verified,
         )
+
+
+def _kinds(word: str) -> tuple[Kind, ...]:
+    return ASSET_KINDS if word.lower() in ("asset", "assets") else (parse_kind(word),)
 
 
 def _ids(store: Store, names: Iterable[str], kind: Kind) -> frozenset[str]:

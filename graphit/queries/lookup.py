@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from graphit.core.errors import NotFoundError
 from graphit.core.ids import fold, key_of, loose_key, split_id
 from graphit.core.kinds import KINDS, MEMBER_KINDS, Kind, parse_kind
-from graphit.core.model import Node
+from graphit.core.model import GUESSES, Node
 from graphit.core.wording import did_you_mean, nearest, quoted
 from graphit.store.protocol import Store
 
@@ -46,6 +46,22 @@ def find(store: Store, text: str, kind: Kind | None = None) -> Node:
         choices = quoted((node.id for node in found), "or")
         raise NotFoundError(f"`{text}` could be {choices}. Name one of them.")
     return found[0]
+
+
+def find_meant(store: Store, text: str, kind: Kind | None = None) -> Node:
+    """Like `find`, but a synonym with one fitting target stands for that."""
+    fitting = named(store, text)
+    is_direct = any(node.kind == kind if kind else node.kind != "synonym" for node in fitting)
+    if not is_direct and split_id(text)[0] != "synonym":
+        edges = store.edges(sources=[node.id for node in fitting if node.kind == "synonym"])
+        sure = (e.target for e in edges if e.kind == "references" and e.provenance not in GUESSES)
+        targets = [node for node in store.nodes(ids=list(sure)) if kind in (None, node.kind)]
+        if len(targets) > 1:
+            choices = quoted((node.id for node in targets), "or")
+            raise NotFoundError(f"`{text}` could be {choices}. Name one of them.")
+        if targets:
+            return targets[0]
+    return find(store, text, kind)
 
 
 def _spellings(node: Node) -> tuple[str, ...]:

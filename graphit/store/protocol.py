@@ -1,12 +1,27 @@
 """What queries may ask of a store. Several criteria narrow each other; None means any."""
 
 from collections.abc import Collection
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from graphit.core.diagnostics import Diagnostic
 from graphit.core.model import Edge, Node, Placement
+from graphit.store.search_text import TextField
 
 AnyOf = Collection[str] | None
+
+
+class Passage(NamedTuple):
+    """A text to embed. Its level is its node's kind, or `passage` or `edge`."""
+
+    id: str
+    level: str
+    text: str
+
+
+class Nearby(NamedTuple):
+    id: str
+    level: str
+    similarity: float
 
 
 class Store(Protocol):
@@ -29,6 +44,9 @@ class Store(Protocol):
 
     def keys(self) -> list[str]:
         """The loose key of every name, once each."""
+
+    def holding(self, word: str) -> dict[str, TextField]:
+        """The nodes that have a word in any of its forms, each with the foremost field."""
 
     def edges(
         self, *, sources: AnyOf = None, targets: AnyOf = None, kinds: AnyOf = None

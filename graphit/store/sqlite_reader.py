@@ -7,7 +7,9 @@ from typing import Any
 from graphit.core.change import Replacement
 from graphit.core.diagnostics import Diagnostic, Fix
 from graphit.core.model import Edge, Node, Placement
+from graphit.store import sqlite_search
 from graphit.store.protocol import AnyOf
+from graphit.store.search_text import TextField
 
 
 class SqliteStore:
@@ -56,6 +58,10 @@ class SqliteStore:
     def keys(self) -> list[str]:
         query = "SELECT DISTINCT key FROM nodes WHERE key IS NOT NULL ORDER BY key"
         return [key for (key,) in self.connection.execute(query)]
+
+    def holding(self, word: str) -> dict[str, TextField]:
+        sqlite_search.catch_up(self.connection, lambda file: self.nodes(files=[file]))
+        return sqlite_search.holding(self.connection, word)
 
     def edges(
         self, *, sources: AnyOf = None, targets: AnyOf = None, kinds: AnyOf = None

@@ -13,6 +13,7 @@ _TABLES: dict[str, dict[str, type]] = {
     "meta": {"key": str, "value": str},
     "files": {"file": str, "signature": str, "digest": str},
     "ledgers": {"file": str, "digest": str, "exports": str, "reads": str},
+    "searched": {"file": str},
     "nodes": {
         "id": str, "kind": str, "name": str, "file": str, "line": int, "primary_table": str,
         "home_domain": str, "declared": int, "broken": int, "fields": str, "derived": str,
@@ -30,6 +31,7 @@ _TABLES: dict[str, dict[str, type]] = {
 }  # fmt: skip
 _INDEXES = {
     "ledgers": ("file",),
+    "searched": ("file",),
     "nodes": ("id", "key", "kind", "primary_table", "file"),
     "edges": ("source", "target", "file"),
     "placements": ("id", "file"),

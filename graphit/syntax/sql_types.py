@@ -6,15 +6,8 @@ from functools import cache
 from sqlglot import exp
 
 from graphit.syntax import sql_dates
-from graphit.syntax.sql_facts import ValueType
+from graphit.core.type_families import ValueType, family_of
 
-_FAMILIES: dict[ValueType, str] = {
-    "categorical": r"n?(var)?char(acter)?2?|(tiny|medium|long|ci|n)?text|string|bpchar",
-    "number": r"u?(tiny|small|medium|big|huge|byte)?(int|serial)(eger|\d+)?|(big)?(numeric|decimal)"
-    r"|number|float\d*|double|real|long|money",
-    "time": r"date|(small)?datetime(2|64|tz|offset)?|timestamp\w*|time(tz)?",
-    "boolean": r"bool(ean)?",
-}
 _NESTED = re.compile(r"\s*(struct|record|row|object|variant|jsonb?|map|super)\b", re.IGNORECASE)
 _RESULTS: dict[ValueType, tuple[type[exp.Expr], ...]] = {
     "boolean": (exp.Predicate, exp.And, exp.Or, exp.Not, exp.Boolean, exp.RegexpLike),
@@ -29,18 +22,6 @@ _RESULTS: dict[ValueType, tuple[type[exp.Expr], ...]] = {
                     exp.Right, exp.TimeToStr, exp.RegexpExtract, exp.RegexpReplace),
 }  # fmt: skip
 _LIKE_FIRST_OPERAND = (exp.Paren, exp.Coalesce, exp.Nullif, exp.Greatest, exp.Least)
-
-
-@cache
-def family_of(column_type: str) -> ValueType | None:
-    """
-    >>> family_of("DECIMAL(18, 2)"), family_of("character varying"), family_of("int[]")
-    ('number', 'categorical', None)
-    """
-    match = re.match(r"\w+", column_type.strip().lower())
-    if not match or re.search(r"\[|\barray\b", column_type, re.IGNORECASE):
-        return None
-    return next((name for name, words in _FAMILIES.items() if re.fullmatch(words, match[0])), None)
 
 
 def holds_fields(column_type: str) -> bool:

@@ -50,7 +50,11 @@ class Index:
 
         def job(connection: sqlite3.Connection) -> T:
             self._refresh(connection, load=False)
-            return query(SqliteStore(connection))
+            answer = query(SqliteStore(connection))
+            # A search may have indexed text. That is only a saving for next time.
+            with suppress(sqlite3.OperationalError):
+                connection.commit()
+            return answer
 
         return self._on_a_working_index(job)
 

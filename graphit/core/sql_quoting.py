@@ -1,0 +1,39 @@
+"""Writing a name into SQL where loading the SQL parser would take longer than the answer."""
+
+import re
+
+# Reserved in standard SQL, or by a common warehouse.
+_RESERVED = frozenset(
+    """
+    all alter analyse analyze and any array as asc asymmetric at authorization between binary both
+    by case cast check collate column connect connection constraint create cross cube current
+    current_date current_role current_time current_timestamp current_user database default define
+    delete desc describe distinct do drop else end enum escape except exclude exists extract false
+    fetch following for foreign from full grant group grouping groups hash having if ignore ilike
+    in increment index inner insert intersect interval into is isnull issue join key lateral
+    leading left like limit localtime localtimestamp lookup merge minus natural new no not notnull
+    null nulls of offset on only or order organization outer over overlaps partition pivot placing
+    preceding primary qualify range recursive references regexp respect returning revoke right
+    rlike rollup row rows sample schema select session_user set show similar some start struct
+    summarize symmetric table tablesample then to top trailing treat trigger true unbounded union
+    unique unpivot update user using values variadic verbose view when whenever where window with
+    within
+    """.split()
+)
+_BACKTICKS = ("bigquery", "clickhouse", "databricks", "doris", "hive", "mysql", "spark", "spark2",
+              "starrocks")  # fmt: skip
+
+
+def is_reserved(name: str) -> bool:
+    return name.lower() in _RESERVED
+
+
+def in_sql(name: str, dialect: str | None) -> str:
+    """
+    >>> in_sql("orders", None), in_sql("order", None), in_sql("a`b", "mysql")
+    ('orders', '"order"', '`a``b`')
+    """
+    if re.fullmatch(r"[^\W\d]\w*", name) and not is_reserved(name):
+        return name
+    quote = "`" if dialect in _BACKTICKS else '"'
+    return quote + name.replace(quote, quote * 2) + quote

@@ -1,0 +1,35 @@
+"""All suggestions for one KB."""
+
+from collections.abc import Collection
+
+from graphit.core.errors import UsageError
+from graphit.queries.curation.duplicates import Alike, duplicates
+from graphit.queries.curation.homes import domains, topics
+from graphit.queries.curation.missing_joins import missing_joins
+from graphit.queries.curation.survey import Suggestion, Survey
+from graphit.queries.filters import EVERYTHING, Filter
+from graphit.store.protocol import Store
+
+SUGGESTION_KINDS = ("relationship", "domain", "topic", "similar_to")
+
+
+def suggest(
+    store: Store,
+    *,
+    kinds: Collection[str] = (),
+    min_confidence: float = 0,
+    only: Filter = EVERYTHING,
+    alike: Alike | None = None,
+) -> list[Suggestion]:
+    """By kind, and the surest first."""
+    if unknown := set(kinds) - set(SUGGESTION_KINDS):
+        raise UsageError(f"`{min(unknown)}` is not one of: {', '.join(SUGGESTION_KINDS)}.")
+    survey = Survey(store)
+    finders = (missing_joins(survey), domains(survey), topics(survey), duplicates(survey, alike))
+    return [
+        each
+        for kind, found in zip(SUGGESTION_KINDS, finders, strict=True)
+        if not kinds or kind in kinds
+        for each in sorted(found, key=lambda each: (-each.confidence, each.ids))
+        if each.confidence >= min_confidence and only.admits(survey.nodes[each.ids[0]])
+    ]

@@ -1,0 +1,79 @@
+"""What breaks if something goes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from graphit.core.ids import fold
+from graphit.core.kinds import KINDS, Kind
+from graphit.core.model import Node
+from graphit.queries.dependents import dependents
+from graphit.queries.details import Names
+from graphit.queries.edge_filter import ANY_EDGE, EdgeFilter
+from graphit.queries.filters import EVERYTHING, Filter
+from graphit.queries.lookup import find_meant, named
+from graphit.store.protocol import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class Affected:
+    id: str
+    name: str
+    kind: Kind
+    confidence: float
+    """That of the weakest edge on its strongest path."""
+    path: list[str]
+    """Ids, from what goes to this."""
+    home_domain: str | None
+    owner: str | None
+    """Its own, else its table's, else its domain's."""
+    file: str
+    line: int
+
+
+def subject_of(store: Store, text: str) -> Node:
+    """Of a dimension and a column of one name the column, since its loss takes the other too."""
+    kinds = {node.kind for node in named(store, text)}
+    prefers_column = "column" in kinds and ("." in text or "metric" not in kinds)
+    return find_meant(store, text, "column" if prefers_column else None)
+
+
+def impact(
+    store: Store, subjects: Iterable[Node], *, along: EdgeFilter = ANY_EDGE, only: Filter = EVERYTHING
+) -> list[Affected]:
+    """By domain, then owner."""
+    names, subjects = Names(store), list(subjects)
+    names.fetch(node.id for node in subjects)
+    tables = [node.id for node in subjects if node.kind == "table"]
+    columns = {n.id: n.primary_table for n in store.nodes(tables=tables, kinds=["column"])}
+    paths = {
+        each.id: (each.confidence, [*filter(None, [columns.get(each.path[0])]), *each.path])
+        for each in dependents(store, [*(node.id for node in subjects), *columns], along)
+    }
+    for node in subjects:
+        if node.kind in ("column", "dimension") and node.primary_table:
+            key = names[node.primary_table].fields.get("primary_key", ())
+            if fold(node.name) in (fold(each.rpartition(".")[2]) for each in key):
+                paths[node.primary_table] = 1.0, [node.id, node.primary_table]
+    names.fetch(paths)
+    found = [_affected(names, names[i], *way) for i, way in paths.items() if only.admits(names[i])]
+    return sorted(found, key=_place)
+
+
+def _affected(names: Names, node: Node, confidence: float, path: list[str]) -> Affected:
+    holders = [node, *(names[each] for each in (node.primary_table, node.home_domain) if each)]
+    return Affected(
+        id=node.id,
+        name=node.name,
+        kind=node.kind,
+        confidence=confidence,
+        path=path,
+        home_domain=node.home_domain,
+        owner=next(filter(None, (each.fields.get("owner") for each in holders)), None),
+        file=node.file,
+        line=node.line,
+    )
+
+
+def _place(each: Affected) -> tuple[object, ...]:
+    group = (not each.home_domain, each.home_domain, not each.owner, each.owner)
+    return *group, len(each.path), KINDS.index(each.kind), each.id

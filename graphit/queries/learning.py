@@ -1,0 +1,37 @@
+"""What searches on this machine have taught. It sways `search` and shows in `explore` only."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from graphit.core.model import Edge
+
+NEUTRAL, RATE = 0.5, 0.1
+FEWEST_TIMES, FEWEST_QUESTIONS = 3, 2
+
+
+class Learned(NamedTuple):
+    weights: Mapping[str, float] = {}
+    pairs: Mapping[tuple[str, str], int] = {}
+    """How often each was reached together. Only those that count as an edge."""
+
+    def boost(self, node_id: str) -> float:
+        return 1 + self.weights.get(node_id, NEUTRAL) - NEUTRAL
+
+    def edges(self, ids: set[str]) -> list[Edge]:
+        """Those that touch any of these. No file causes them."""
+        return [
+            Edge(a, "learned", b, "INFERRED", round(times / (times + 2), 2), "", 0)
+            for (a, b), times in sorted(self.pairs.items())
+            if a in ids or b in ids
+        ]
+
+
+NOTHING_LEARNED = Learned()
+
+
+def moved(weight: float, *, is_useful: bool) -> float:
+    """
+    >>> moved(NEUTRAL, is_useful=True), moved(NEUTRAL, is_useful=False)
+    (0.55, 0.45)
+    """
+    return weight + RATE * (is_useful - weight)

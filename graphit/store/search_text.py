@@ -1,0 +1,25 @@
+"""The text of a node that every store searches, field by field."""
+
+from typing import Literal
+
+from graphit.core.ids import key_of
+from graphit.core.model import Node
+from graphit.core.words import words
+
+TextField = Literal["name", "description", "sql", "place"]
+# The most telling first.
+TEXT_FIELDS: tuple[TextField, ...] = ("name", "description", "sql", "place")
+_MOST_WORDS = 5000
+
+
+def prose_of(node: Node) -> list[str]:
+    texts = (node.fields.get("description"), node.fields.get("text"), node.derived.get("rationale"))
+    return [text for text in texts if text]
+
+
+def searchable(node: Node) -> list[str]:
+    """Words with spaces between them, in the order of `TEXT_FIELDS`."""
+    code = (node.fields.get(key) or "" for key in ("sql", "external", "source"))
+    places = (key_of(each) for each in (node.primary_table, *node.topics) if each)
+    texts = (node.name, " ".join(prose_of(node)), " ".join(code), " ".join(places))
+    return [" ".join(words(text)[:_MOST_WORDS]) for text in texts]
