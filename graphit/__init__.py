@@ -1,6 +1,8 @@
 """A semantic-layer knowledge base. What this module exports is the public API."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from graphit.core.diagnostics import Diagnostic
 from graphit.core.errors import (
@@ -17,19 +19,43 @@ from graphit.queries.where import Match
 from graphit.workspace.knowledge_base import KnowledgeBase
 from graphit.workspace.results import EditResult, Move
 
+if TYPE_CHECKING:
+    from graphit.queries.context import Context
+    from graphit.queries.curation.survey import Suggestion
+    from graphit.queries.impact import Affected
+    from graphit.queries.join_paths import JoinPath
+    from graphit.queries.neighbourhood import Neighbourhood
+    from graphit.queries.search import Hit
+
+# Imported on first use, so that a command that needs none of them starts sooner.
+_LATER = {
+    "Affected": "impact",
+    "Context": "context",
+    "Hit": "search",
+    "JoinPath": "join_paths",
+    "Neighbourhood": "neighbourhood",
+    "Suggestion": "curation.survey",
+}
+
 __all__ = [
+    "Affected",
+    "Context",
     "Diagnostic",
     "Edge",
     "EditRefusedError",
     "EditResult",
     "GraphitError",
+    "Hit",
+    "JoinPath",
     "KnowledgeBase",
     "Match",
     "Move",
+    "Neighbourhood",
     "Node",
     "NotFoundError",
     "Placement",
     "RefusedError",
+    "Suggestion",
     "UnavailableError",
     "UsageError",
     "__version__",
@@ -37,6 +63,17 @@ __all__ = [
 ]
 
 
-def open(path: str | os.PathLike[str] | None = None) -> KnowledgeBase:
-    """The KB in `path`, else in GRAPHIT_KB, else in the nearest folder with a graphit.yaml."""
-    return KnowledgeBase(path)
+def open(
+    path: str | os.PathLike[str] | None = None, *, semantic: bool | None = None
+) -> KnowledgeBase:
+    """The KB in `path`, else in GRAPHIT_KB, else in the nearest folder with a graphit.yaml.
+
+    `semantic` turns search by meaning on or off. By default it is on where its extra is installed.
+    """
+    return KnowledgeBase(path, semantic=semantic)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'graphit' has no attribute {name!r}")
+    return getattr(import_module(f"graphit.queries.{_LATER[name]}"), name)

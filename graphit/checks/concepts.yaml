@@ -109,3 +109,9 @@ ignore:
   good: |
     tables:
       - name: scratch  # graphit: ignore[no-domain]
+drift:
+  aliases: [drift-new-column, drift-missing-column, drift-missing-table, drift-type, sync]
+  summary: A difference between a table's columns here and in the database.
+  text: >-
+    `graphit sync --check` reports it. `graphit sync` adds and retypes columns, and removes those
+    that nothing uses. A missing table, or a missing column that is in use, is left to you.

@@ -1,18 +1,35 @@
 """What all commands share: the KB, `--json`, filters, and how a failure is reported."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
-from graphit.cli.output import say_json, tell
-from graphit.core.errors import EditRefusedError, GraphitError, NotFoundError, RefusedError
+from graphit.cli.output import say_all, say_json, styled, tell
+from graphit.core.errors import (
+    EditRefusedError,
+    GraphitError,
+    NotFoundError,
+    RefusedError,
+    UsageError,
+)
+from graphit.core.extras import require
 from graphit.core.kinds import KINDS
+from graphit.core.urls import is_url
 from graphit.core.wording import counted
+from graphit.formats.answer_records import Record, merged
 from graphit.formats.json_records import diagnostic_record
+from graphit.queries.details import Names
 from graphit.queries.filters import FilterNames
-from graphit.store.sqlite_reader import SqliteStore
+from graphit.queries.projects import Stores, only_one
+from graphit.store.protocol import Store
 from graphit.workspace.knowledge_base import KnowledgeBase
+from graphit.workspace.reader import Reader
+
+if TYPE_CHECKING:
+    from graphit.workspace.asking import Asker
 
 T = TypeVar("T")
 
@@ -27,23 +44,30 @@ def shared_option(*names: str, **settings: Any) -> click.Option:
     return click.Option(list(names), expose_value=False, callback=_remember, **settings)
 
 
-def kb_option() -> click.Option:
-    explanation = "The KB's folder. Default: GRAPHIT_KB, or the nearest with a graphit.yaml."
-    return shared_option("--kb", metavar="PATH", help=explanation, is_eager=True)
-
-
 class Command(click.Command):
     """`reports` has the JSON keys to print, empty, when the command fails with status 1."""
 
     def __init__(
-        self, *args: Any, reports: dict[str, Any] | None = None, filters: bool = False, **rest: Any
+        self,
+        *args: Any,
+        reports: dict[str, Any] | None = None,
+        filters: bool = False,
+        edges: bool = False,
+        semantic: bool = False,
+        **rest: Any,
     ) -> None:
         super().__init__(*args, **rest)
         self._reports = reports
         self.params += _filter_options() if filters else []
+        self.params += _edge_options() if edges else []
+        if semantic:
+            explanation = "Use meaning too, or not. Default: if the `semantic` extra is installed."
+            self.params.append(
+                shared_option("--semantic/--no-semantic", default=None, help=explanation)
+            )
         if reports is not None:
             self.params.append(shared_option("--json", is_flag=True, help="Print one JSON object."))
-        self.params.append(kb_option())
+        self.params += kb_options()
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -85,34 +109,142 @@ def _filter_options() -> list[click.Option]:
     ]
 
 
+def _edge_options() -> list[click.Option]:
+    return [
+        shared_option(
+            "--min-confidence", type=click.FloatRange(0, 1), help="Leave out what is less sure."
+        ),
+        shared_option(
+            "--provenance", multiple=True, metavar="P", help="Only edges known in this way."
+        ),
+    ]
+
+
+def _catalog_options() -> list[click.Option]:
+    return [
+        shared_option("--org", metavar="ORG", help="With a catalog's URL as --kb: whose KBs."),
+        shared_option("--project", metavar="NAME", help="With a catalog: only this one."),
+    ]
+
+
+def kb_options() -> list[click.Option]:
+    explanation = "A folder or a catalog's URL. Default: GRAPHIT_KB, or the nearest graphit.yaml."
+    kb = shared_option("--kb", metavar="PATH", help=explanation, is_eager=True)
+    return [kb, *_catalog_options()]
+
+
+def option(name: str, default: Any = None) -> Any:
+    """The value of a shared option."""
+    return click.get_current_context().meta.get(name, default)
+
+
 def filter_names() -> FilterNames:
-    meta = click.get_current_context().meta
-    lists = (meta.get(f"only_{plural}", ()) for plural in ("kinds", "domains", "tables", "topics"))
+    lists = (option(f"only_{plural}", ()) for plural in ("kinds", "domains", "tables", "topics"))
     kinds, domains, tables, topics = lists
-    return FilterNames(kinds, domains, tables, topics, meta.get("verified"))
+    return FilterNames(kinds, domains, tables, topics, option("verified"))
 
 
 def wants_json() -> bool:
-    return bool(click.get_current_context().meta.get("json"))
+    return bool(option("json"))
+
+
+def local_kb(path: str | None = None) -> KnowledgeBase | None:
+    """None for a catalog."""
+    open_reader(path)
+    return cast(KnowledgeBase | None, option("opened_kb"))
 
 
 def open_kb(path: str | None = None) -> KnowledgeBase:
-    return KnowledgeBase(path or click.get_current_context().meta.get("kb"))
+    """For a command that needs the files."""
+    if kb := local_kb(path):
+        return kb
+    given = click.get_current_context().params
+    names = [*given.get("names", ()), *filter(None, [given.get("old")])]
+    raise EditRefusedError(open_reader().why_read_only(names))
 
 
-def read(query: Callable[[SqliteStore], T]) -> T:
+def open_reader(path: str | None = None) -> Reader:
+    """Opened once for the whole command."""
+    context = click.get_current_context()
+    if "reader" not in context.meta:
+        from graphit.cli.progress import ProgressLine
+
+        place = path or option("kb") or os.environ.get("GRAPHIT_KB")
+        if place and is_url(place):
+            require("psycopg", "postgres", "A shared catalog")
+            from graphit.workspace.catalog_reader import CatalogReader
+
+            catalog = CatalogReader(place, organisation(), option("project"))
+            context.meta["reader"] = context.find_root().with_resource(closing(catalog))
+        elif option("org") or option("project"):
+            raise UsageError("--org and --project go with a catalog's URL as --kb.")
+        else:
+            context.meta["opened_kb"] = kb = KnowledgeBase(path or option("kb"))
+            context.meta["reader"] = kb._reader
+        reader = context.meta["reader"]
+        reader.semantic, reader.on_progress = option("semantic"), ProgressLine("Embedding")
+        reader.on_warning = lambda message: tell(message, "warning")
+    return cast(Reader, context.meta["reader"])
+
+
+def organisation() -> str:
+    if name := option("org") or os.environ.get("GRAPHIT_ORG"):
+        return str(name)
+    raise UsageError("A catalog needs --org, or GRAPHIT_ORG.")
+
+
+def read_all(query: Callable[[Stores], T]) -> T:
     """Answer from the KB, with one warning if it has errors."""
 
-    def warned(store: SqliteStore) -> T:
+    def warned(stores: Stores) -> T:
         meta = click.get_current_context().meta
-        if (errors := store.error_count()) and not meta.get("warned"):
+        if (errors := sum(each.error_count() for each in stores.values())) and "warned" not in meta:
             meta["warned"] = True
             tell(
                 f"This KB has {counted(errors, 'error')}. `graphit validate` shows more.", "warning"
             )
-        return query(store)
+        return query(stores)
 
-    return open_kb()._read(warned)
+    return open_reader().read_all(warned)
+
+
+def read(query: Callable[[Store], T]) -> T:
+    return read_all(lambda stores: query(only_one(stores)))
+
+
+def asker(stores: Stores, edges: Iterable[str] = ()) -> "Asker":
+    from graphit.queries.edge_filter import edge_filter
+    from graphit.workspace.asking import Asker
+
+    along = edge_filter(option("min_confidence", 0), option("provenance", ()), edges)
+    return Asker(open_reader(), stores, filter_names(), along)
+
+
+def answer(
+    ask: Callable[[Stores], Mapping[str, T]],
+    record: Callable[[T], Record],
+    lines: Callable[[Names, T], Iterable[str]],
+) -> None:
+    """Print each project's answer, as JSON or as text."""
+
+    def worded(stores: Stores) -> Record | list[str]:
+        answers = ask(stores)
+        if wants_json():
+            return merged(answers, record)
+        text: list[str] = []
+        for project, found in answers.items():
+            store = stores.get(project) or next(iter(stores.values()))
+            if (own := list(lines(Names(store), found))) and len(stores) > 1:
+                title = f"Project {project}" if project else "Across projects"
+                text += [""] * bool(text) + [styled(f"━━ {title}", "magenta", bold=True)]
+            text += own
+        return text
+
+    result = read_all(worded)
+    if isinstance(result, dict):
+        say_json(result)
+    else:
+        say_all(result)
 
 
 def complete_kind(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:

@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from graphit.cli.base import Command, completer, open_kb, read
+from graphit.cli.base import Command, completer, local_kb, open_reader, read_all
 from graphit.cli.output import tell
-from graphit.core.errors import NotFoundError
-from graphit.queries.where import where
+from graphit.queries.filters import FilterNames
+from graphit.queries.projects import where_in
 
 
 @click.command("browse", cls=Command)
@@ -15,15 +15,15 @@ from graphit.queries.where import where
 @click.pass_context
 def browse(context: click.Context, words: tuple[str, ...] = ()) -> None:
     """Open the app, at NAME if given."""
-    start = None
+    start = project = None
     if name := " ".join(words or ()):
-        if not (matches := read(lambda store: where(store, name))):
-            raise NotFoundError(f"Nothing is called or close to `{name}`.")
-        start = matches[0].id
+        found = read_all(lambda stores: where_in(stores, name, FilterNames()))
+        project = next(iter(found))
+        start = found[project][0].id
     if sys.stdin.isatty() and sys.stdout.isatty():
         from graphit.tui.app import GraphitApp
 
-        app = GraphitApp(open_kb(), start)
+        app = GraphitApp(local_kb() or open_reader(), start, project)
         app.run()
         if app.failure:
             raise app.failure

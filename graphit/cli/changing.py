@@ -1,6 +1,5 @@
 """`edit`, `add`, `rename`, `delete`, `undo` and `redo`."""
 
-from dataclasses import asdict
 from typing import Any
 
 import click
@@ -11,7 +10,6 @@ from graphit.cli.output import say, say_all, say_diff, say_json, styled, tell
 from graphit.core.errors import EditRefusedError, UsageError
 from graphit.core.kinds import parse_kind
 from graphit.core.wording import counted, listed
-from graphit.formats.json_records import diagnostic_record
 from graphit.workspace.results import EditResult
 
 REFUSED = {"written": False, "files": [], "moves": []}
@@ -29,7 +27,7 @@ _MOST_NAMED = 12
 
 def report(result: EditResult) -> None:
     if wants_json():
-        say_json(result_record(result))
+        say_json(result._record())
         return
     if not result.files:
         say("Nothing to change.")
@@ -48,19 +46,6 @@ def report(result: EditResult) -> None:
         tell("\n".join([f"{result.summary}: a dry run, so nothing was written.", *result.messages]))
     for warning in result.warnings:
         tell(f"{warning.file}:{warning.line}: {warning.message} [{warning.code}]", "warning")
-
-
-def result_record(result: EditResult) -> dict[str, Any]:
-    return {
-        "summary": result.summary,
-        "written": result.written,
-        "files": result.files,
-        "ids": result.ids,
-        "moves": [asdict(move) for move in result.moves],
-        "messages": result.messages,
-        "warnings": [diagnostic_record(each) for each in result.warnings],
-        "diff": result.diff,
-    }
 
 
 @click.command("edit", cls=Command, reports=REFUSED)

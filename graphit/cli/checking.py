@@ -1,14 +1,16 @@
 """`validate`, `diff`, `explain` and `schema`."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import click
 
-from graphit.cli.base import Command, open_kb, wants_json
+from graphit.cli.base import Command, local_kb, open_kb, read_all, wants_json
 from graphit.cli.output import aligned, say, say_all, say_diff, say_json, styled, tell
 from graphit.cli.problems import FORMATS, report_problems
 from graphit.core.wording import counted
+from graphit.queries.projects import in_each
 
 
 @click.command("validate", cls=Command, reports={"diagnostics": []})
@@ -19,18 +21,24 @@ from graphit.core.wording import counted
 @click.option("--dry-run", is_flag=True, help="With --fix, print the diff and write nothing.")
 def validate(path: str | None, form: str, strict: bool, fix: bool, dry_run: bool) -> int:
     """Check the KB, without a warehouse. Status 1 if it has errors."""
+    form = "json" if wants_json() else form
+    if not fix and local_kb(path) is None:
+        found = read_all(lambda stores: in_each(stores, lambda store: store.diagnostics()))
+        diagnostics = [replace(d, file=f"{name}/{d.file}") for name in found for d in found[name]]
+        report_problems(None, diagnostics, form, strict=strict)
+        return int(strict and bool(diagnostics))
     kb = open_kb(path)
     if fix:
         before = len(kb.validate())
         result = kb.fix(dry_run=dry_run)
-        if dry_run and form == "text" and not wants_json():
+        if dry_run and form == "text":
             say_diff(result.diff)
         elif result.written:
             fixed = counted(before - len(kb.validate()), "problem")
             files = counted(len(result.files), "file")
             tell(f"Fixed {fixed} in {files}. `graphit undo` takes it back.")
     diagnostics = kb.validate()
-    report_problems(kb.root, diagnostics, "json" if wants_json() else form, strict=strict)
+    report_problems(kb.root, diagnostics, form, strict=strict)
     return int(any(strict or each.severity == "error" for each in diagnostics))
 
 

@@ -1,4 +1,4 @@
-"""`init`, `import` and `export`."""
+"""`import` and `export`."""
 
 from itertools import groupby
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graphit.cli.base import Command, filter_names, open_kb, read, wants_json
+from graphit.cli.base import Command, filter_names, local_kb, read, wants_json
 from graphit.cli.changing import dry_run_option
 from graphit.cli.output import say, say_diff, say_json, styled, tell
 from graphit.core.kinds import PLURALS
@@ -31,22 +31,7 @@ def known_dialect(context: click.Context, option: click.Parameter, name: str | N
     return name.lower()
 
 
-@click.command("init", cls=Command, reports={"files": []})
-@click.argument("folder", required=False, metavar="[DIR]")
-def init(folder: str | None) -> None:
-    """Start a KB in DIR. Default: here."""
-    from graphit.workspace.creating import start_kb
-
-    folder = folder or click.get_current_context().meta.get("kb") or "."
-    files = start_kb(folder)
-    if wants_json():
-        say_json({"files": files})
-        return
-    say(f"Started a KB in {styled(folder, bold=True)}: {styled(listed(files))}.")
-    tell(f"Look at it with `{_browse_command(folder)}`.")
-
-
-def _browse_command(folder: str) -> str:
+def browse_command(folder: str) -> str:
     return "graphit" if Path(folder) == Path() else f"graphit --kb {shell_word(folder)}"
 
 
@@ -75,7 +60,7 @@ def import_command(
         _say_report(report)
         changed = counted(len(result.files), "file")
         say(f"Wrote {changed} in {styled(into)}." if result.files else "Nothing had changed.")
-        tell(f"Look at it with `{_browse_command(into)}`.")
+        tell(f"Look at it with `{browse_command(into)}`.")
 
 
 def _say_report(report: "Report") -> None:
@@ -115,8 +100,8 @@ def export(form: str, output: str | None) -> None:
     """
     from graphit.workspace.exporting import export_kb
 
-    kb, names = open_kb(), filter_names()
-    text = read(lambda store: export_kb(store, kb.root, form, output, names.resolved(store)))
+    root, names = kb.root if (kb := local_kb()) else None, filter_names()
+    text = read(lambda store: export_kb(store, root, form, output, names.resolved(store)))
     if text is not None:
         click.echo(text, nl=False, color=True)
     elif wants_json():

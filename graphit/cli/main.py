@@ -8,7 +8,7 @@ from importlib import import_module
 
 import click
 
-from graphit.cli.base import exit_status, kb_option
+from graphit.cli.base import exit_status, kb_options
 from graphit.cli.output import tell
 from graphit.core.errors import GraphitError
 from graphit.core.version import __version__
@@ -16,9 +16,17 @@ from graphit.core.version import __version__
 # Headings, then modules, then commands, in the order of the help.
 COMMANDS: dict[str, dict[str, tuple[str, ...]]] = {
     "Read": {"browsing": ("browse", "demo"), "reading": ("tree", "where", "list", "show")},
+    "Ask": {
+        "searching": ("search", "feedback", "context"),
+        "traversing": ("explore", "impact", "path"),
+        "curating": ("suggest", "stats"),
+        "measuring": ("sql",),
+        "serving": ("mcp",),
+    },
     "Check": {"checking": ("validate", "diff", "explain", "schema")},
     "Change": {"changing": ("edit", "add", "rename", "delete", "undo", "redo")},
-    "In and out": {"exchanging": ("init", "import", "export")},
+    "In and out": {"starting": ("init", "sync"), "exchanging": ("import", "export")},
+    "Shared catalog": {"publishing": ("publish", "unpublish", "projects", "grant")},
 }
 _MODULES = {
     name: module for group in COMMANDS.values() for module, names in group.items() for name in names
@@ -58,7 +66,7 @@ class _LazyGroup(click.Group):
     "graphit",
     cls=_LazyGroup,
     invoke_without_command=True,
-    params=[kb_option()],
+    params=[*kb_options()],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="graphit %(version)s")

@@ -16,7 +16,10 @@ FORMATS = ("text", "json", "github", "sarif", "junit")
 _EXCERPT_WIDTH = 110
 
 
-def report_problems(root: Path, diagnostics: list[Diagnostic], form: str, *, strict: bool) -> None:
+def report_problems(
+    root: Path | None, diagnostics: list[Diagnostic], form: str, *, strict: bool
+) -> None:
+    """With no root, the files are not at hand."""
     if form == "json":
         say_json({"diagnostics": [diagnostic_record(each) for each in diagnostics]})
     elif form == "text":
@@ -26,19 +29,21 @@ def report_problems(root: Path, diagnostics: list[Diagnostic], form: str, *, str
         from graphit.formats import ci_reports
 
         say_all(
-            [text] if (text := ci_reports.render(form, root, diagnostics, strict=strict)) else []
+            [text]
+            if (text := ci_reports.render(form, root or Path.cwd(), diagnostics, strict=strict))
+            else []
         )
 
 
-def _lines(root: Path, diagnostic: Diagnostic) -> Iterator[str]:
+def _lines(root: Path | None, diagnostic: Diagnostic) -> Iterator[str]:
     colour = "red" if diagnostic.severity == "error" else "yellow"
     # From the working folder where it can be, so that a terminal or an editor can open it.
-    folder = root.relative_to(os.getcwd()) if root.is_relative_to(os.getcwd()) else Path()
+    folder = root.relative_to(os.getcwd()) if root and root.is_relative_to(os.getcwd()) else Path()
     place = f"{(folder / diagnostic.file).as_posix()}:{diagnostic.line}:{diagnostic.column}"
     label = styled(f"{diagnostic.severity}[{diagnostic.code}]", colour, bold=True)
     yield f"{styled(place, bold=True)}: {label} {styled(diagnostic.message)}"
     if sys.stdout.isatty():
-        if diagnostic.excerpt or diagnostic.column > 1:
+        if root and (diagnostic.excerpt or diagnostic.column > 1):
             yield from _excerpt(root, diagnostic, colour)
         yield ""
 

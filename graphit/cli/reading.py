@@ -1,30 +1,24 @@
 """`tree`, `where`, `list` and `show`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
 
 import click
 
-from graphit.cli.base import Command, complete_kind, completer, filter_names, read, wants_json
+from graphit.cli.base import Command, answer, complete_kind, completer, filter_names
 from graphit.cli.describing import detail_lines, fact_lines, tree_lines
-from graphit.cli.output import aligned, in_kind_colour, say_all, say_json, styled, tell
-from graphit.core.errors import NotFoundError
+from graphit.cli.output import aligned, in_kind_colour, styled, tell
 from graphit.core.ids import fold
 from graphit.core.kinds import KINDS, parse_kind
-from graphit.formats.json_records import edge_record, node_record, node_summary
+from graphit.core.model import Node
+from graphit.formats.answer_records import matches_record, shown_record
+from graphit.formats.json_records import node_summary
 from graphit.queries.details import Item, Names, Section, details, home_of, plain, whereabouts
+from graphit.queries.filters import FilterNames
 from graphit.queries.lookup import find
+from graphit.queries.projects import in_each, where_in
 from graphit.queries.tree import GROUPINGS, Grouping, Tree
-from graphit.queries.where import Match, where
+from graphit.queries.where import Match
 from graphit.store.protocol import Store
-
-
-def _report(answer: dict[str, Any] | list[str]) -> None:
-    if isinstance(answer, dict):
-        say_json(answer)
-    else:
-        say_all(answer)
 
 
 @click.command("tree", cls=Command, reports={"placements": []}, filters=True)
@@ -32,21 +26,21 @@ def _report(answer: dict[str, Any] | list[str]) -> None:
 @click.option("--depth", type=click.IntRange(1), metavar="N", help="How many levels to show.")
 def tree_command(by: Grouping = "domain", depth: int | None = None) -> None:
     """Print the tree: Domain > Table > Topic > Asset."""
+    only = filter_names()
 
-    def answer(store: Store) -> dict[str, Any] | list[str]:
-        tree = Tree(store, by, only := filter_names().resolved(store))
-        if wants_json():
-            return {"placements": [placement._asdict() for placement in tree.placements]}
-        lines = list(tree_lines(tree, Names(store), depth))
-        if not lines:
+    def lines(names: Names, tree: Tree) -> list[str]:
+        if not (found := list(tree_lines(tree, names, depth))):
+            is_whole = only == FilterNames()
             tell(
-                "Nothing fits the filters."
-                if only.is_on
-                else "This KB is empty. Try `graphit add`."
+                "This KB is empty. Try `graphit add`." if is_whole else "Nothing fits the filters."
             )
-        return lines
+        return found
 
-    _report(read(answer))
+    answer(
+        lambda stores: in_each(stores, lambda store: Tree(store, by, only.resolved(store))),
+        lambda tree: {"placements": [placement._asdict() for placement in tree.placements]},
+        lines,
+    )
 
 
 @click.command("where", cls=Command, reports={"matches": []}, filters=True)
@@ -56,21 +50,14 @@ def where_command(words: tuple[str, ...], exact: bool) -> None:
     """Say where X lives. X is a name, a synonym, table.column or an id."""
     text = " ".join(words)
 
-    def answer(store: Store) -> dict[str, Any] | list[str]:
-        only = filter_names().resolved(store)
-        matches = where(store, text, exact=exact, only=only)
-        if not matches:
-            near = "" if exact else " or close to"
-            raise NotFoundError(
-                f"Nothing {'in these filters ' * only.is_on}is called{near} `{text}`."
-            )
-        if wants_json():
-            return {"matches": [asdict(match) for match in matches]}
-        guess = [f"Nothing is called {styled(text, bold=True)}. This is a guess:", ""]
-        lines = list(_match_lines(Names(store), matches))
-        return [*guess, *lines] if matches[0].matched_by == "fuzzy" else lines
+    def lines(names: Names, matches: list[Match]) -> Iterator[str]:
+        if matches[0].matched_by == "fuzzy":
+            yield from (f"Nothing is called {styled(text, bold=True)}. This is a guess:", "")
+        yield from _match_lines(names, matches)
 
-    _report(read(answer))
+    answer(
+        lambda stores: where_in(stores, text, filter_names(), exact=exact), matches_record, lines
+    )
 
 
 def _match_lines(names: Names, matches: list[Match]) -> Iterator[str]:
@@ -91,29 +78,33 @@ def _match_lines(names: Names, matches: list[Match]) -> Iterator[str]:
 def list_command(kind: str | None) -> None:
     """List the entries, or those of one KIND."""
 
-    def answer(store: Store) -> dict[str, Any] | list[str]:
+    def entries(store: Store) -> list[Node]:
         only = filter_names().resolved(store)
         kinds = [parse_kind(kind)] if kind else only.kinds or [k for k in KINDS if k != "column"]
         nodes = [node for node in store.nodes(kinds=kinds) if only.admits(node)]
-        nodes.sort(key=lambda node: (KINDS.index(node.kind), fold(node.id)))
-        if wants_json():
-            return {"nodes": [node_summary(node) for node in nodes]}
-        names = Names(store)
-        names.fetch(node.id for node in nodes)
-        rows = [
-            (
-                in_kind_colour(names.label(node.id), node.kind),
-                styled(node.kind, dim=True),
-                styled(plain(home[0].parts) if (home := home_of(names, node)) else ""),
-                styled(f"{node.file}:{node.line}", dim=True),
-            )
-            for node in nodes
-        ]
-        if not rows:
-            tell("There are none.")
-        return aligned(list(rows))
+        return sorted(nodes, key=lambda node: (KINDS.index(node.kind), fold(node.id)))
 
-    _report(read(answer))
+    answer(
+        lambda stores: in_each(stores, entries),
+        lambda nodes: {"nodes": [node_summary(node) for node in nodes]},
+        _entry_lines,
+    )
+
+
+def _entry_lines(names: Names, nodes: list[Node]) -> list[str]:
+    names.fetch(node.id for node in nodes)
+    rows = [
+        (
+            in_kind_colour(names.label(node.id), node.kind),
+            styled(node.kind, dim=True),
+            styled(plain(home[0].parts) if (home := home_of(names, node)) else ""),
+            styled(f"{node.file}:{node.line}", dim=True),
+        )
+        for node in nodes
+    ]
+    if not rows:
+        tell("There are none.")
+    return aligned(list(rows))
 
 
 @click.command("show", cls=Command, reports={"node": None, "edges": []})
@@ -123,20 +114,11 @@ def list_command(kind: str | None) -> None:
 def show_command(words: tuple[str, ...], kind: str | None, min_confidence: float) -> None:
     """Show an entry, what it depends on and what uses it."""
 
-    def answer(store: Store) -> dict[str, Any] | list[str]:
-        node = find(store, " ".join(words), parse_kind(kind) if kind else None)
-        if not wants_json():
-            return list(detail_lines(details(store, node, min_confidence=min_confidence)))
-        edges = dict.fromkeys([*store.edges(sources=[node.id]), *store.edges(targets=[node.id])])
-        record = node_record(node)
-        if node.kind == "table":
-            columns = store.nodes(tables=[node.id], kinds=["column"])
-            record["columns"] = [
-                c.fields for c in sorted(columns, key=lambda c: c.line) if c.declared
-            ]
-        return {
-            "node": record,
-            "edges": [edge_record(edge) for edge in edges if edge.confidence >= min_confidence],
-        }
+    def named(store: Store) -> tuple[Store, Node]:
+        return store, find(store, " ".join(words), parse_kind(kind) if kind else None)
 
-    _report(read(answer))
+    answer(
+        lambda stores: in_each(stores, named),
+        lambda found: shown_record(*found, min_confidence),
+        lambda _, found: detail_lines(details(*found, min_confidence=min_confidence)),
+    )

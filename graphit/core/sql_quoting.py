@@ -20,6 +20,7 @@ _RESERVED = frozenset(
     within
     """.split()
 )
+_PART = re.compile(r'"((?:[^"]|"")+)"|`([^`]+)`|\[([^]]+)\]|([^.]+)')
 _BACKTICKS = ("bigquery", "clickhouse", "databricks", "doris", "hive", "mysql", "spark", "spark2",
               "starrocks")  # fmt: skip
 
@@ -28,12 +29,25 @@ def is_reserved(name: str) -> bool:
     return name.lower() in _RESERVED
 
 
-def in_sql(name: str, dialect: str | None) -> str:
+def name_parts(dotted: str) -> list[tuple[str, bool]]:
+    """Each with whether it is quoted. BigQuery puts one pair of backticks around them all.
+
+    >>> name_parts('dw."Order.Lines"'), name_parts("`a.b`")
+    ([('dw', False), ('Order.Lines', True)], [('a', True), ('b', True)])
+    """
+    parts = []
+    for quoted, ticked, bracketed, bare in _PART.findall(dotted.strip()):
+        names = ticked.split(".") if ticked else [quoted.replace('""', '"') or bracketed or bare]
+        parts += [(name.strip() if bare else name, not bare) for name in names]
+    return parts
+
+
+def in_sql(name: str, dialect: str | None, *, always: bool = False) -> str:
     """
     >>> in_sql("orders", None), in_sql("order", None), in_sql("a`b", "mysql")
     ('orders', '"order"', '`a``b`')
     """
-    if re.fullmatch(r"[^\W\d]\w*", name) and not is_reserved(name):
+    if re.fullmatch(r"[^\W\d]\w*", name) and not is_reserved(name) and not always:
         return name
     quote = "`" if dialect in _BACKTICKS else '"'
     return quote + name.replace(quote, quote * 2) + quote

@@ -24,5 +24,3 @@ def family_of(column_type: str) -> ValueType | None:
     if not match or re.search(r"\[|\barray\b", column_type, re.IGNORECASE):
         return None
     return next((name for name, words in _FAMILIES.items() if re.fullmatch(words, match[0])), None)
-
-

@@ -5,14 +5,13 @@ from typing import Any
 
 from graphit.core.kinds import PLURALS, Kind
 from graphit.core.ledger import Source
+from graphit.core.type_families import ValueType, family_of
 from graphit.graph.cascade import Cascade
 from graphit.graph.declarations import read_file
 from graphit.graph.entries import Entry
 from graphit.graph.joins import Joins
 from graphit.graph.library import Library
 from graphit.graph.resolver import Resolver
-from graphit.syntax.sql_facts import ValueType
-from graphit.syntax.sql_types import family_of
 from graphit.syntax.yaml_layout import new_file
 
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Literal
 
 from graphit.core.model import Provenance
+from graphit.core.type_families import family_of
 from graphit.core.wording import quoted
 from graphit.graph.entries import Entry
 from graphit.graph.links import Link, Resolution, Site, Target
 from graphit.graph.names import Names, label
 from graphit.syntax.sql_facts import ColumnUse, SqlFacts, TableUse, Word
-from graphit.syntax.sql_types import family_of, holds_fields
+from graphit.syntax.sql_types import holds_fields
 
 _Spelling = Literal["name", "source"]
 

@@ -96,7 +96,9 @@ class _Dossier:
         """The metrics and dimensions that its SQL cannot be read without."""
         found, layer = [node.id], [node.id]
         while layer and len(found) < _MOST_INPUTS:
-            targets = (edge.target for edge in self._store.edges(sources=layer, kinds=["depends_on"]))
+            targets = (
+                edge.target for edge in self._store.edges(sources=layer, kinds=["depends_on"])
+            )
             layer = [i for i in targets if kind_of(i) in ("metric", "dimension") and i not in found]
             found += layer
         return [self._names[each] for each in dict.fromkeys(found[1:])]

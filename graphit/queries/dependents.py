@@ -21,7 +21,9 @@ class Dependent(NamedTuple):
         return [self.edges[0].target, *(edge.source for edge in self.edges)]
 
 
-def dependents(store: Store, starts: Iterable[str], along: EdgeFilter = ANY_EDGE) -> list[Dependent]:
+def dependents(
+    store: Store, starts: Iterable[str], along: EdgeFilter = ANY_EDGE
+) -> list[Dependent]:
     best = {start: Dependent(start, 1.0, ()) for start in starts}
     frontier = set(best)
     while frontier:

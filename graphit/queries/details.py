@@ -55,6 +55,9 @@ class Names:
             self._nodes.update(found)
             ids = [each for n in found.values() for each in (n.primary_table, n.home_domain)]
 
+    def add(self, node: Node) -> None:
+        self._nodes[node.id] = node
+
     def __getitem__(self, node_id: str) -> Node:
         self.fetch([node_id])
         return self._nodes[node_id]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from graphit.core.ids import fold
 from graphit.core.kinds import KINDS, Kind
@@ -30,6 +31,11 @@ class Affected:
     line: int
 
 
+class Impact(NamedTuple):
+    subjects: list[Node]
+    affected: list[Affected]
+
+
 def subject_of(store: Store, text: str) -> Node:
     """Of a dimension and a column of one name the column, since its loss takes the other too."""
     kinds = {node.kind for node in named(store, text)}
@@ -38,8 +44,12 @@ def subject_of(store: Store, text: str) -> Node:
 
 
 def impact(
-    store: Store, subjects: Iterable[Node], *, along: EdgeFilter = ANY_EDGE, only: Filter = EVERYTHING
-) -> list[Affected]:
+    store: Store,
+    subjects: Iterable[Node],
+    *,
+    along: EdgeFilter = ANY_EDGE,
+    only: Filter = EVERYTHING,
+) -> Impact:
     """By domain, then owner."""
     names, subjects = Names(store), list(subjects)
     names.fetch(node.id for node in subjects)
@@ -56,7 +66,7 @@ def impact(
                 paths[node.primary_table] = 1.0, [node.id, node.primary_table]
     names.fetch(paths)
     found = [_affected(names, names[i], *way) for i, way in paths.items() if only.admits(names[i])]
-    return sorted(found, key=_place)
+    return Impact(subjects, sorted(found, key=_place))
 
 
 def _affected(names: Names, node: Node, confidence: float, path: list[str]) -> Affected:

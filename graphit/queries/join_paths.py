@@ -92,7 +92,8 @@ class _Writer:
         if "sql" in node.fields and depth < limits.SQL_DEPTH:
             return f"({self._written_out(node, alias, depth + 1)})"
         table = alias or self._names[node.primary_table or ""].name
-        return f"{in_sql(table, self._dialect)}.{in_sql(node.name, self._dialect)}"
+        column = in_sql(node.name, self._dialect, always=bool(node.fields.get("quoted")))
+        return f"{in_sql(table, self._dialect)}.{column}"
 
     def _written_out(self, node: Node, alias: str | None, depth: int) -> str:
         changes = (

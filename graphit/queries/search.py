@@ -9,6 +9,7 @@ from graphit.core.ids import kind_of
 from graphit.core.kinds import KINDS, Kind
 from graphit.core.model import GUESSES, Node
 from graphit.queries.details import Names
+from graphit.queries.edge_filter import ANY_EDGE, EdgeFilter
 from graphit.queries.filters import EVERYTHING, Filter
 from graphit.queries.learning import NOTHING_LEARNED, Learned
 from graphit.queries.where import where
@@ -56,7 +57,7 @@ def search(
     most: int = 10,
     only: Filter = EVERYTHING,
     levels: Collection[str] = (),
-    min_confidence: float = 0,
+    along: EdgeFilter = ANY_EDGE,
     meaning: Meaning | None = None,
     learned: Learned = NOTHING_LEARNED,
 ) -> list[Hit]:
@@ -71,7 +72,7 @@ def search(
         if only.kinds or not levels:
             ranking.add_names(text)
         ranking.add_words(text, nearby, most, by_meaning_alone=bool(levels and not only.kinds))
-        ranking.add_neighbours(min_confidence, most)
+        ranking.add_neighbours(along, most)
     return ranking.hits(most)
 
 
@@ -106,12 +107,13 @@ class _Ranking:
         for node in self._best(fused, 3 * most):
             reasons = [words.why(node.id), _why_near(near.get(node.id))]
             self._offer(node, fused[node.id], ", ".join(filter(None, reasons)))
-        for key, slips in {} .items() if by_meaning_alone else words.misspelt_names().items():
+        misspelt = {} if by_meaning_alone else words.misspelt_names()
+        for key, slips in misspelt.items():
             for node in self._store.nodes(keys=[key], most=most):
                 score = 0.93 - 0.25 * (slips - 1) + _PRIORS.get(node.kind, _USUAL_PRIOR) / 20
                 self._offer(node, score, "its name is nearly that", is_whole_name=slips == 1)
 
-    def add_neighbours(self, min_confidence: float, most: int) -> None:
+    def add_neighbours(self, along: EdgeFilter, most: int) -> None:
         leaders = dict(sorted(self._scores.items(), key=self._order)[:_LEADERS])
         kinds = ["depends_on", "references", "joins"]
         edges = [
@@ -124,7 +126,7 @@ class _Ranking:
             near, far = (edge.source, edge.target)[:: 1 if edge.source in leaders else -1]
             value = leaders[near].value * _NEIGHBOURLY * edge.confidence
             value *= _PRIORS.get(kind_of(far), _USUAL_PRIOR)
-            is_weak = edge.confidence < min_confidence or kind_of(far) == "synonym"
+            is_weak = not along.admits(edge) or kind_of(far) == "synonym"
             if not is_weak and value > found.get(far, _Score(0, "")).value:
                 verb = "uses" if far == edge.source else "is used by"
                 verb = "is often picked with" if edge.kind == "learned" else verb
@@ -134,7 +136,9 @@ class _Ranking:
         ceiling = direct[: (most + 1) // 2][-1] * 0.99 if direct else 0
         for node in self._best({i: score.value for i, score in found.items()}, most):
             if node.id not in self._scores and self._only.admits(node):
-                self._scores[node.id] = _Score(min(found[node.id].value, ceiling), found[node.id].why)
+                self._scores[node.id] = _Score(
+                    min(found[node.id].value, ceiling), found[node.id].why
+                )
 
     def hits(self, most: int) -> list[Hit]:
         best = sorted(self._scores.items(), key=self._order)[:most]
@@ -148,7 +152,7 @@ class _Ranking:
 
     def _best(self, scores: dict[str, float], most: int) -> Iterator[Node]:
         """Down the ranking until enough have passed the filters. Synonyms are judged later."""
-        kinds = self._only.kinds and {*self._only.kinds, "synonym"} or set(KINDS)
+        kinds = (self._only.kinds and {*self._only.kinds, "synonym"}) or set(KINDS)
         ids = [each for each in scores if kind_of(each) in kinds]
         ids.sort(key=lambda each: (-scores[each] * self._learned.boost(each), each))
         start, size = 0, most

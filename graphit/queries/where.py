@@ -47,9 +47,19 @@ def where(
     readings = _readings(text)
     for reading in readings:
         nodes = named(store, reading) or _by_source(store, reading)
-        if matches := answers(store, nodes, "id" if split_id(reading)[0] else "name", only):
-            return sorted(matches, key=lambda match: (_ORDER[match.kind], match.via is not None))
+        if matches := _in_order(store, nodes, reading, only):
+            return matches
     return [] if exact or not readings else _guesses(store, readings[-1], only)
+
+
+def by_name(store: Store, text: str, only: Filter) -> list[Match]:
+    """The first and cheapest step of `where`."""
+    return _in_order(store, named(store, text), text, only)
+
+
+def _in_order(store: Store, nodes: list[Node], text: str, only: Filter) -> list[Match]:
+    matches = answers(store, nodes, "id" if split_id(text)[0] else "name", only) if nodes else []
+    return sorted(matches, key=lambda match: (_ORDER[match.kind], match.via is not None))
 
 
 def _readings(text: str) -> list[str]:

@@ -54,6 +54,7 @@ FIELDS: dict[Kind, dict[str, Field]] = {
     "column": {
         "name": NAME,
         "type": Field("type", "text", "Its SQL type."),
+        "quoted": Field("quoted", "flag", "Whether SQL must quote it, to keep its letter case."),
         "description": DESCRIPTION,
         "meta": META,
     },

@@ -7,28 +7,16 @@ from typing import Any
 
 from graphit.core.ids import loose_key
 from graphit.core.ledger import FileGraph, Ledger
-from graphit.store.sqlite_reader import decode
+from graphit.store.row_store import GRAPH_TABLES, RowStore, decode
+from graphit.store.sqlite_reader import SqliteStore
 
 _TABLES: dict[str, dict[str, type]] = {
     "meta": {"key": str, "value": str},
     "files": {"file": str, "signature": str, "digest": str},
     "ledgers": {"file": str, "digest": str, "exports": str, "reads": str},
     "searched": {"file": str},
-    "nodes": {
-        "id": str, "kind": str, "name": str, "file": str, "line": int, "primary_table": str,
-        "home_domain": str, "declared": int, "broken": int, "fields": str, "derived": str,
-        "key": str,
-    },
-    "edges": {
-        "source": str, "kind": str, "target": str, "provenance": str, "confidence": float,
-        "file": str, "line": int, "role": str,
-    },
-    "placements": {"id": str, "role": str, "domain": str, "table": str, "topic": str, "file": str},
-    "diagnostics": {
-        "code": str, "severity": str, "message": str, "file": str, "line": int, "column": int,
-        "id": str, "excerpt": str, "fix": str,
-    },
-}  # fmt: skip
+    **GRAPH_TABLES,
+}
 _INDEXES = {
     "ledgers": ("file",),
     "searched": ("file",),
@@ -66,6 +54,17 @@ def rebuild(connection: sqlite3.Connection, graphs: Iterable[tuple[str, FileGrap
     # Indexes are quicker to make once the rows are in.
     for statement in (sql for kind, sql in statements if kind == "index"):
         connection.execute(statement)
+
+
+def copy_in_memory(store: RowStore, meta: Mapping[str, Any]) -> SqliteStore:
+    connection = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
+    rebuild(connection, ())
+    for table in GRAPH_TABLES:
+        _insert(connection, table, store.rows(table))
+    connection.execute("INSERT INTO ledgers (file) SELECT DISTINCT file FROM nodes")
+    set_meta(connection, meta)
+    connection.commit()
+    return SqliteStore(connection)
 
 
 def update(

@@ -7,7 +7,7 @@ sqlglot does not know, which keeps every argument.
 
 from sqlglot.tokenizer_core import Token, TokenType
 
-from graphit.syntax.sql_facts import ValueType
+from graphit.core.type_families import ValueType
 
 MASK = "graphit_date_"
 

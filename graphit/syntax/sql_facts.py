@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-ValueType = Literal["categorical", "time", "number", "boolean"]
+from graphit.core.type_families import ValueType
+
 # Where a name stands decides what it can mean:
 #   top      outside any aggregate and WHERE, where a metric may stand
 #   row      inside an aggregate or a WHERE, where only a column or a dimension may

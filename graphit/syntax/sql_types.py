@@ -1,12 +1,11 @@
 """The broad type of a column or an expression. What is not certain is None."""
 
 import re
-from functools import cache
 
 from sqlglot import exp
 
-from graphit.syntax import sql_dates
 from graphit.core.type_families import ValueType, family_of
+from graphit.syntax import sql_dates
 
 _NESTED = re.compile(r"\s*(struct|record|row|object|variant|jsonb?|map|super)\b", re.IGNORECASE)
 _RESULTS: dict[ValueType, tuple[type[exp.Expr], ...]] = {

@@ -12,21 +12,24 @@ from graphit.tui.changing import MainScreen
 from graphit.tui.dialogs import Dialog
 from graphit.tui.preferences import save_theme, saved_theme
 from graphit.workspace.knowledge_base import KnowledgeBase
+from graphit.workspace.reader import Reader
 
 
 class GraphitApp(App[None]):
     TITLE = "graphit"
     CSS_PATH = "app.tcss"
 
-    def __init__(self, kb: KnowledgeBase, start: str | None = None) -> None:
+    def __init__(
+        self, source: KnowledgeBase | Reader, start: str | None = None, project: str | None = None
+    ) -> None:
         super().__init__()
-        self._kb, self._start = kb, start
+        self._opening = source, start, project
         self.failure: BaseException | None = None
         if (theme := saved_theme()) in self.available_themes:
             self.theme = theme
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self._kb, self._start)
+        self.main = MainScreen(*self._opening)
         return self.main
 
     def on_mount(self) -> None:

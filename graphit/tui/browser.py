@@ -28,9 +28,9 @@ from graphit.tui.linked_text import LinkedText
 from graphit.tui.problems_pane import ProblemsPane
 from graphit.tui.tree_pane import TreePane
 from graphit.workspace.knowledge_base import KnowledgeBase
+from graphit.workspace.reader import Reader
 
 T = TypeVar("T")
-_WATCH_SECONDS = 0.7
 _WIDE_FROM = 100
 _MOST_IN_A_LIST = 25
 
@@ -47,9 +47,14 @@ class View(NamedTuple):
 
 
 class Browser(Screen[None]):
-    def __init__(self, kb: KnowledgeBase, start: str | None) -> None:
+    def __init__(
+        self, source: KnowledgeBase | Reader, start: str | None, project: str | None
+    ) -> None:
         super().__init__()
-        self.kb, self._start = kb, start
+        self.local = source if isinstance(source, KnowledgeBase) else None
+        """None for a catalog."""
+        self.reader = source._reader if isinstance(source, KnowledgeBase) else source
+        self.project, self._start = project, start
         self.view: View | None = None
         self.tree_pane, self.detail_pane = TreePane(), LinkedText(id="details")
         self.problems_pane, self._title = ProblemsPane(), TitleBar()
@@ -69,6 +74,7 @@ class Browser(Screen[None]):
     def on_mount(self) -> None:
         self.detail_pane.show(Text("Reading the KB…", "dim"))
         self.tree_pane.focus()
+        self.reader.on_progress = self.reader.on_warning = None
         self._watch()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -81,7 +87,7 @@ class Browser(Screen[None]):
     async def _watch(self) -> None:
         while True:
             await self.reload(follow=self._start if self.view is None else None)
-            await asyncio.sleep(_WATCH_SECONDS)
+            await asyncio.sleep(self.reader.watch_seconds)
 
     @property
     def row(self) -> Row | None:
@@ -105,12 +111,13 @@ class Browser(Screen[None]):
             known = self.view.store.meta("generation") if self.view else None
 
             def load() -> View | None:
-                store = self.kb._read(
-                    lambda s: None if s.meta("generation") == known else s.snapshot()
-                )
+                if (store := self.reader.snapshot(known, self.project)) is None:
+                    return None
                 old = self.view
-                by, only = (old.by, old.only) if old else ("domain", EVERYTHING)
-                return _view(store, by, only) if store else None
+                is_same = old and old.store.meta("project") == store.meta("project")
+                return _view(
+                    store, old.by if old else "domain", old.only if old and is_same else EVERYTHING
+                )
 
             try:
                 view = await self.off_thread("Reading", load)
@@ -123,7 +130,8 @@ class Browser(Screen[None]):
                     self._last_failure = str(error)
                     self.say(str(error), is_bad=True)
             if view:
-                self._show(view, is_new_view=self.view is None)
+                shown = self.view.store.meta("project") if self.view else "none yet"
+                self._show(view, is_new_view=shown != view.store.meta("project"))
         if follow and self.view and self.view.store.nodes(ids=[follow]):
             await self.reveal(self.view.names[follow])
 
@@ -161,7 +169,9 @@ class Browser(Screen[None]):
             if not any(pane.reveal(node, row.trail if row else ()) for node in nearest):
                 pane.go_to(())
         pane.border_title = Content(GROUPINGS[view.by])
-        self._title.show(view.store.title() or self.kb.root.name, view.problems)
+        self._title.show(
+            view.store.title() or (self.local.root.name if self.local else ""), view.problems
+        )
         filters = self.query_one("#filters", Static)
         filters.update(filter_text(view.store, view.only))
         filters.display = view.only.is_on

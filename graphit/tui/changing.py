@@ -16,11 +16,12 @@ from graphit.core.wording import listed, one_line
 from graphit.queries.details import home_of, plain
 from graphit.tui import edit_choices
 from graphit.tui.actions import bindings
+from graphit.tui.asking import Asking, in_background
 from graphit.tui.browser import View
 from graphit.tui.change_text import change_text, touches_several_places
 from graphit.tui.dialogs import Prompt, Question
-from graphit.tui.looking import Looking
 from graphit.workspace.knowledge_base import KnowledgeBase
+from graphit.workspace.reader import Reader
 from graphit.workspace.results import EditResult
 
 # An edit of the API, waiting for `dry_run`.
@@ -30,28 +31,36 @@ Edit = Callable[..., EditResult]
 def _flow(
     action: Callable[["MainScreen", View], Coroutine[Any, Any, None]],
 ) -> Callable[["MainScreen"], None]:
-    """Run in the background, one at a time and in the order of the keys. A refusal is shown."""
+    """One at a time and in the order of the keys. A catalog says where to make the change."""
 
-    def start(screen: "MainScreen") -> None:
-        async def run() -> None:
-            async with screen.changing:
-                try:
-                    if screen.view:
-                        await action(screen, screen.view)
-                except GraphitError as error:
-                    screen.say(str(error), is_bad=True)
+    async def in_turn(screen: "MainScreen", _: View) -> None:
+        async with screen.changing:
+            if screen.view:
+                await screen.require_files()
+                await action(screen, screen.view)
 
-        screen.run_worker(run(), group="change")
-
-    return start
+    return in_background(in_turn)
 
 
-class MainScreen(Looking):
+class MainScreen(Asking):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("")]
 
-    def __init__(self, kb: KnowledgeBase, start: str | None) -> None:
-        super().__init__(kb, start)
+    def __init__(
+        self, source: KnowledgeBase | Reader, start: str | None, project: str | None
+    ) -> None:
+        super().__init__(source, start, project)
         self.changing = asyncio.Lock()
+
+    @property
+    def kb(self) -> KnowledgeBase:
+        assert self.local
+        return self.local
+
+    async def require_files(self) -> None:
+        if self.local is None and self.view:
+            names, project = [self.node.id] if self.node else [], self.view.store.meta("project")
+            why = partial(self.reader.why_read_only, names, project)
+            raise EditRefusedError(await self.off_thread("Reading", why))
 
     async def make(self, edit: Edit, *, asks: bool = False, follows: bool = False) -> bool:
         """Preview, ask if it reaches far, write, and show the result. False if declined."""
@@ -176,6 +185,19 @@ class MainScreen(Looking):
             await self.make(partial(self.kb.fix, problem))
         else:
             self.say("There is no fix to apply here. Press e to edit, or o to open the file.")
+
+    @in_background
+    async def action_suggestions(self, view: View) -> None:
+        """The list comes back after each one, until it is closed."""
+        while self.view and (found := await self.suggestions(self.view)):
+            picked = await self.app.push_screen_wait(edit_choices.suggestion_picker(found))
+            if picked is None:
+                return
+            async with self.changing:
+                await self.jump(found[int(picked)].ids[0])
+                await self.require_files()
+                await self.make(partial(self.kb.accept, found[int(picked)]), asks=True)
+        self.say("There is nothing to suggest.")
 
     @_flow
     async def action_undo(self, view: View) -> None:

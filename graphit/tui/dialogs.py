@@ -89,13 +89,21 @@ class Reading(Dialog[str]):
 class Prompt(Dialog[bool]):
     """Stays, with what was typed, until `submit` returns true."""
 
-    def __init__(self, title: str, text: str, submit: Callable[[str], Awaitable[bool]]) -> None:
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        submit: Callable[[str], Awaitable[bool]],
+        *,
+        is_secret: bool = False,
+    ) -> None:
         super().__init__()
+        self._is_secret = is_secret
         self._title, self._text, self._submit = title, text, submit
 
     def compose(self) -> ComposeResult:
         with self.frame(self._title, "enter go on · esc cancel"):
-            yield Input(one_line(self._text), compact=True)
+            yield Input(one_line(self._text), password=self._is_secret, compact=True)
             yield Static(classes="note")
 
     @work(exclusive=True)

@@ -1,5 +1,6 @@
 """What the pickers of the edit actions offer, and what each choice would do."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
@@ -9,6 +10,7 @@ from graphit.core.ids import kind_of
 from graphit.core.kinds import ASSET_KINDS, KINDS, Kind
 from graphit.core.model import Node
 from graphit.core.wording import counted, listed, one_line
+from graphit.queries.curation.survey import Suggestion
 from graphit.queries.tree import Row
 from graphit.schema.fields import FIELDS
 from graphit.tui.browser import View
@@ -72,6 +74,18 @@ def table_picker(view: View, asset: Node) -> Picker:
         if has or table.id not in reads
     ]
     return Picker(f"Reference {asset.name} onto a table", choices)
+
+
+def suggestion_picker(suggestions: Sequence[Suggestion]) -> Picker:
+    choices = [
+        Choice(
+            str(n),
+            Text.assemble((f"{each.confidence:4.0%} ", "dim"), one_line(each.title)),
+            each.reason,
+        )
+        for n, each in enumerate(suggestions)
+    ]
+    return Picker(f"Suggestions ({len(choices):,})", choices)
 
 
 def kind_picker() -> Picker:

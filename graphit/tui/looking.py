@@ -12,11 +12,14 @@ from graphit.tui.filter_choices import filter_choices, switched
 from graphit.tui.help_text import help_text
 from graphit.tui.linked_text import LinkedText
 from graphit.workspace.knowledge_base import KnowledgeBase
+from graphit.workspace.reader import Reader
 
 
 class Looking(Browser):
-    def __init__(self, kb: KnowledgeBase, start: str | None) -> None:
-        super().__init__(kb, start)
+    def __init__(
+        self, source: KnowledgeBase | Reader, start: str | None, project: str | None
+    ) -> None:
+        super().__init__(source, start, project)
         self._behind: list[str] = []
         self._ahead: list[str] = []
 
@@ -82,13 +85,7 @@ class Looking(Browser):
         elif self.view and self.view.only.is_on:
             await self.rearrange(only=EVERYTHING)
 
-    def action_search(self) -> None:
-        from graphit.tui.search_dialog import SearchDialog
-
-        if self.view:
-            self.app.push_screen(SearchDialog(self.view.store), self._go_there)
-
-    def _go_there(self, node_id: str | None) -> None:
+    def go_there(self, node_id: str | None) -> None:
         if node_id:
             self.run_worker(self.jump(node_id), group="move")
             self.tree_pane.focus()
@@ -110,7 +107,7 @@ class Looking(Browser):
         if self.view and (node := self.node):
             inputs, users = (lineage(self.view.store, node.id, upstream=u) for u in (True, False))
             body = lineage_text(self.view.names, inputs, users)
-            self.app.push_screen(Reading(f"Lineage of {node.name}", body, node.id), self._go_there)
+            self.app.push_screen(Reading(f"Lineage of {node.name}", body, node.id), self.go_there)
 
     def action_problems(self) -> None:
         pane = self.problems_pane

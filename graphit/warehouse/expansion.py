@@ -14,6 +14,7 @@ from graphit.core import limits
 from graphit.core.change import Replacement, apply_replacements
 from graphit.core.errors import RefusedError
 from graphit.core.ids import fold, key_of, kind_of
+from graphit.core.kinds import MEMBER_KINDS
 from graphit.core.model import Node
 from graphit.queries.details import Names
 from graphit.store.protocol import Store
@@ -22,6 +23,7 @@ from graphit.syntax.sql_names import needs_quotes
 from graphit.syntax.sql_parser import get_dialect
 
 _BOUND = re.compile(r"graphit_bound_(\d+)_")
+_IS_SELECT = re.compile(r"(?is)(?:\s|--[^\n]*|/\*.*?\*/)*+(SELECT|WITH)\b")
 _WRAPPERS = (exp.Filter, exp.WithinGroup, exp.IgnoreNulls, exp.RespectNulls)
 _MOST_STEPS = 5000
 TABLE, OWNER = "graphit_table", "graphit_owner"
@@ -30,15 +32,18 @@ TABLE, OWNER = "graphit_table", "graphit_owner"
 class Expander:
     def __init__(self, store: Store, target: str | None) -> None:
         """`target` is the dialect that the result will be written in."""
-        self.names, self._dialect, self._target = Names(store), store.dialect(), target
+        self.names, self._dialect, self.target = Names(store), store.dialect(), target
         self.used: dict[str, Node] = {}
         self.in_selects: set[str] = set()
         """The dimensions that a SELECT reads as if they were columns."""
+        self.whole_selects: list[str] = []
+        """The metrics that stay a SELECT of their own."""
+        self._store = store
         self._open: list[str] = []
         self._steps = 0
 
     def identifier(self, name: str) -> exp.Identifier:
-        return exp.to_identifier(name, quoted=needs_quotes(name, self._target))
+        return exp.to_identifier(name, quoted=needs_quotes(name, self.target))
 
     def expand(self, node_id: str) -> exp.Expr:
         """A column, a dimension, a metric or a join's condition."""
@@ -69,7 +74,8 @@ class Expander:
     def bound(self, sql: str, bindings: Sequence[Sequence[Any]]) -> exp.Select:
         """`SELECT sql`, with its names written out. `bindings` are spans and their ids."""
         spans = [each for each in bindings if each[1]]
-        self.in_selects.update(i for _, end, i in bindings if not end and kind_of(i) != "column")
+        inside = (target for _, end, target in bindings if not end)
+        self.in_selects.update(each for each in inside if self._is_computed(each))
         changes = (Replacement(a, b, f"graphit_bound_{n}_") for n, (a, b, _) in enumerate(spans))
         select = self._parse(apply_replacements(sql, changes), len(spans))
         for column in list(select.find_all(exp.Column)):
@@ -79,7 +85,7 @@ class Expander:
                 value = self.expand(target)
                 if kind_of(target) == "column" and sql[start:end][-1] in '"`]':
                     value.this.set("quoted", True)
-                value = _operand(value, column)
+                value = operand(value, column)
                 column.replace(exp.Dot.build([value, *fields]) if fields else value)
         return select
 
@@ -88,6 +94,8 @@ class Expander:
             raise RefusedError(f"`{node.name}` has no table. `graphit validate` says why.")
         table = self.names[node.primary_table]
         column = exp.Column(this=self.identifier(node.name), table=self.identifier(table.name))
+        if node.fields.get("quoted"):
+            column.this.set("quoted", True)
         column.meta[TABLE] = table.id
         return column
 
@@ -97,11 +105,18 @@ class Expander:
             raise RefusedError(
                 f"`{node.name}` uses a name that is not known. See `graphit validate`."
             )
+        before = set(self.in_selects)
         select = self.bound(node.fields["sql"], bindings)
+        if node.kind == "metric" and _IS_SELECT.match(node.fields["sql"]):
+            if plain := self._without_from(select.expressions[0].unnest(), node):
+                select, self.in_selects = plain, before
+            else:
+                self.whole_selects.append(node.id)
         value: exp.Expr = select.expressions[0]
         condition = select.args["where"].this if select.args.get("where") else None
         if node.kind != "metric":
             return value if condition is None else exp.case().when(condition, value)
+        value.meta["graphit_whole"] = True
         for aggregate in list(aggregates(value)):
             aggregate.meta.setdefault(OWNER, node.id)
             if condition is not None:
@@ -113,9 +128,36 @@ class Expander:
             raise RefusedError(f"The WHERE of `{node.name}` cannot reach into a SELECT below it.")
         return value
 
+    def _is_computed(self, node_id: str) -> bool:
+        if kind_of(node_id) != "dimension":
+            return kind_of(node_id) == "metric"
+        return bool(self.names[node_id].fields.keys() & {"sql", "external"})
+
+    def _without_from(self, select: exp.Expr, metric: Node) -> exp.Select | None:
+        """`SELECT SUM(x) FROM t WHERE c` is a metric like any other, and can be grouped."""
+        clauses = {key for key, value in select.args.items() if value}
+        if not isinstance(select, exp.Select) or clauses - {"where"} != {"expressions", "from_"}:
+            return None
+        table, (value, *others) = select.args["from_"].this, select.expressions
+        is_plain = isinstance(table, exp.Table) and isinstance(table.this, exp.Identifier)
+        is_nested = len(list(select.find_all(exp.Query, exp.Window))) > 1
+        if others or is_nested or not is_plain or not value.find(exp.AggFunc):
+            return None
+        members = self._store.nodes(tables=[metric.primary_table or ""], kinds=MEMBER_KINDS)
+        ids = {fold(each.name): each.id for each in reversed(members)}
+        columns = list(select.find_all(exp.Column))
+        qualifiers = ("", fold(table.alias_or_name))
+        if not all(fold(c.name) in ids and fold(c.table) in qualifiers for c in columns):
+            return None
+        for column in columns:
+            column.replace(operand(self.expand(ids[fold(column.name)]), column))
+        return exp.Select(
+            expressions=[select.expressions[0].unalias()], where=select.args.get("where")
+        )
+
     def _parse(self, sql: str, names: int) -> exp.Select:
         sql = sql.strip().rstrip(";")
-        is_select = re.match(r"(?is)(?:\s|--[^\n]*|/\*.*?\*/)*(SELECT|WITH)\b", sql)
+        is_select = _IS_SELECT.match(sql)
         # The generic dialect loses an argument of `DATEDIFF(day, a, b)`, which others read whole.
         for dialect in [self._dialect] if self._dialect else (None, *COMMON_DIALECTS):
             try:
@@ -176,7 +218,7 @@ def member_id(names: Names, store: Store, reference: str, table: str) -> str:
     return min(found)
 
 
-def _operand(value: exp.Expr, place: exp.Expr) -> exp.Expr:
+def operand(value: exp.Expr, place: exp.Expr) -> exp.Expr:
     is_loose = isinstance(value, exp.Binary | exp.Predicate | exp.Not | exp.Neg | exp.AtTimeZone)
     is_alone = isinstance(
         place.parent, exp.Func | exp.Select | exp.Paren | exp.Where | exp.Distinct

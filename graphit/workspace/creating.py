@@ -71,14 +71,21 @@ def settings_text(name: str, dialect: str | None = None, **others: Any) -> str:
     return text if dialect else f"{text}# dialect: snowflake\n"
 
 
-def start_kb(folder: str) -> list[str]:
+def frame_files(folder: str, dialect: str | None) -> dict[str, str]:
+    """The settings, and the schema for editors."""
+    root = os.path.realpath(folder)
+    files = {SETTINGS_FILE: settings_text(os.path.basename(root) or "kb", dialect)}
+    if not os.path.exists(os.path.join(root, SCHEMA_FILE)):
+        files[SCHEMA_FILE] = json.dumps(json_schema(), indent=2) + "\n"
+    return files
+
+
+def start_kb(folder: str, dialect: str | None = None) -> list[str]:
     """The files that it wrote. A folder that has YAML files already gets no starter."""
     root = os.path.realpath(folder)
     if os.path.exists(os.path.join(root, SETTINGS_FILE)):
         raise EditRefusedError(f"{folder} is a KB already: it has a {SETTINGS_FILE}.")
-    files = {SETTINGS_FILE: settings_text(os.path.basename(root) or "kb")}
-    if not os.path.exists(os.path.join(root, SCHEMA_FILE)):
-        files[SCHEMA_FILE] = json.dumps(json_schema(), indent=2) + "\n"
+    files = frame_files(root, dialect)
     if not os.path.isdir(root) or not scan(root, ()):
         files["sales.yaml"] = _STARTER
     create_files(root, files)

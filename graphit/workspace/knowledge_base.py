@@ -1,43 +1,43 @@
 """The public API. Heavy libraries are imported where they are used, to keep start-up quick."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from graphit.core.change import Change
 from graphit.core.diagnostics import Diagnostic
 from graphit.core.errors import EditRefusedError, UsageError
-from graphit.core.kinds import KINDS, parse_kind
-from graphit.core.model import Edge, Node, Placement
-from graphit.queries.lookup import find
-from graphit.queries.where import Match, where
+from graphit.core.kinds import parse_kind
+from graphit.core.model import Node
 from graphit.schema.settings import SETTINGS_FILE
-from graphit.store.sqlite_reader import SqliteStore
 from graphit.workspace.index import Index
 from graphit.workspace.locating import find_root
+from graphit.workspace.questions import Questions, many
+from graphit.workspace.reader import FolderReader
 from graphit.workspace.results import EditResult
 
 if TYPE_CHECKING:
-    import networkx as nx
-
+    from graphit.queries.curation.survey import Suggestion
     from graphit.queries.selection import Conditions
     from graphit.workspace.editor import Editor
     from graphit.workspace.loading import Loaded
 
-T = TypeVar("T")
 
-
-class KnowledgeBase:
+class KnowledgeBase(Questions):
     """A KB's folder. Every call sees the files as they are at that moment.
 
     Each edit raises `EditRefusedError` rather than add an error or overwrite someone's work.
     With `dry_run`, it writes nothing, and `apply` can write its result later.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, semantic: bool | None = None
+    ) -> None:
         self._root = find_root(path)
         self._index = Index(self._root)
+        super().__init__(FolderReader(self._root, self._index))
+        self._reader.semantic = semantic
 
     def __repr__(self) -> str:
         return f"KnowledgeBase({self._root!r})"
@@ -45,34 +45,6 @@ class KnowledgeBase:
     @property
     def root(self) -> Path:
         return Path(self._root)
-
-    def where(self, text: str, *, exact: bool = False) -> list[Match]:
-        """Everything that `text` names. Only when nothing does, and unless `exact`, guesses."""
-        return self._read(lambda store: where(store, text, exact=exact))
-
-    def get(self, name: str) -> Node:
-        """The entry with that name, `table.name` or id. Raises `NotFoundError`."""
-        return self._read(lambda store: find(store, name))
-
-    def nodes(self, kind: str | None = None) -> list[Node]:
-        kinds = [parse_kind(kind)] if kind else KINDS
-        return self._read(lambda store: store.nodes(kinds=kinds))
-
-    def edges(self) -> list[Edge]:
-        return self._read(lambda store: store.edges())
-
-    def placements(self) -> list[Placement]:
-        """One for each row that an asset has in the tree."""
-        return self._read(lambda store: store.placements())
-
-    def validate(self) -> list[Diagnostic]:
-        return self._read(lambda store: store.diagnostics())
-
-    def to_networkx(self) -> "nx.MultiDiGraph[str]":
-        """Nodes by id, and edges keyed by their kind."""
-        from graphit.formats.networkx_graph import to_networkx
-
-        return self._read(to_networkx)
 
     def edit(
         self,
@@ -166,6 +138,19 @@ class KnowledgeBase:
 
         return self._editor().make(plan, dry_run=dry_run)
 
+    def accept(
+        self, suggestions: "Suggestion | Sequence[Suggestion]", *, dry_run: bool = False
+    ) -> EditResult:
+        """Make what `suggest` proposed, as one edit."""
+        from graphit.edits.accepting import plan_several
+
+        chosen = list(suggestions) if isinstance(suggestions, Sequence) else [suggestions]
+        remedies = [each._remedy for each in chosen if each._remedy]
+        summary = chosen[0].title if len(chosen) == 1 else f"Accept {len(chosen):,} suggestions"
+        return self._editor().make(
+            lambda loaded: plan_several(loaded.model, remedies, summary), dry_run=dry_run
+        )
+
     def apply(self, preview: EditResult) -> EditResult:
         """Write exactly what a dry run showed."""
         return self._submit(preview._change)
@@ -175,9 +160,6 @@ class KnowledgeBase:
 
     def redo(self, *, dry_run: bool = False) -> EditResult:
         return self._editor().step("redo", dry_run=dry_run)
-
-    def _read(self, query: Callable[[SqliteStore], T]) -> T:
-        return self._index.read(query)
 
     def _submit(self, change: Change, *, dry_run: bool = False) -> EditResult:
         return self._editor().make(lambda _: change, dry_run=dry_run)
@@ -192,7 +174,7 @@ class KnowledgeBase:
     ) -> list[Node]:
         from graphit.queries.selection import select
 
-        names = [name] if isinstance(name, str) else list(name)
+        names = many(name)
         return self._read(lambda store: select(store, parse_kind(kind), names, match))
 
     def _inside(self, file: str | os.PathLike[str]) -> str:

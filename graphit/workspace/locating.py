@@ -31,6 +31,8 @@ def enclosing_root(folder: str) -> str | None:
 
 
 def _given_root(path: str, origin: str) -> str:
+    if "://" in path:
+        raise UnavailableError(f"That is a URL{origin}, and this needs a KB's folder.")
     if os.path.isdir(path):
         return os.path.realpath(path)
     if not os.path.exists(path):

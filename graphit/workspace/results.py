@@ -1,10 +1,12 @@
 """What an edit did, or would do."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from graphit.core.change import Change
 from graphit.core.diagnostics import Diagnostic
 from graphit.core.model import Node
+from graphit.formats.json_records import diagnostic_record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,3 +44,10 @@ class EditResult:
     def diff(self) -> str:
         """In the unified format."""
         return "".join(file.diff() for file in self._change.files)
+
+    def _record(self) -> dict[str, Any]:
+        keys = ("summary", "written", "files", "ids", "messages", "diff")
+        return {key: getattr(self, key) for key in keys} | {
+            "moves": [asdict(move) for move in self.moves],
+            "warnings": [diagnostic_record(each) for each in self.warnings],
+        }

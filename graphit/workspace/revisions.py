@@ -2,7 +2,6 @@
 
 import posixpath
 import sqlite3
-import subprocess
 
 from graphit.core.errors import UnavailableError
 from graphit.core.ledger import Source
@@ -11,6 +10,7 @@ from graphit.graph.settings_file import exclusion_rules, read_settings
 from graphit.schema.settings import SETTINGS_FILE
 from graphit.store import sqlite_writer
 from graphit.store.sqlite_reader import SqliteStore
+from graphit.workspace.git import git
 from graphit.workspace.loading import Loaded
 from graphit.workspace.scanning import is_excluded, is_kb_file
 
@@ -22,17 +22,6 @@ def store_at(root: str, revision: str) -> SqliteStore:
     connection = sqlite3.connect(":memory:")
     sqlite_writer.rebuild(connection, loaded.graphs.items())
     return SqliteStore(connection)
-
-
-def git(root: str, *arguments: str, given: bytes = b"") -> bytes:
-    try:
-        done = subprocess.run(["git", *arguments], cwd=root, input=given, capture_output=True)
-    except FileNotFoundError:
-        raise UnavailableError("This needs git, which is not installed.") from None
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise UnavailableError(f"git says: {reason.removeprefix('fatal: ')}")
-    return done.stdout
 
 
 def _sources_at(root: str, revision: str) -> dict[str, Source]:

@@ -64,7 +64,9 @@ class SearchHistory:
 
     def switch(self, *, on: bool) -> None:
         with self._open("IMMEDIATE") as history:
-            history.execute("DELETE FROM switched_off" if on else "REPLACE INTO switched_off VALUES (1)")
+            history.execute(
+                "DELETE FROM switched_off" if on else "REPLACE INTO switched_off VALUES (1)"
+            )
 
     def clear(self) -> None:
         """Also the way out of a history that is damaged. One that was off stays off."""

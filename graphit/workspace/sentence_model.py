@@ -55,7 +55,9 @@ class SentenceModel:
             "attention_mask": mask,
             "token_type_ids": np.zeros_like(mask),
         }
-        states = session.run(None, {each.name: given[each.name] for each in session.get_inputs()})[0]
+        states = session.run(None, {each.name: given[each.name] for each in session.get_inputs()})[
+            0
+        ]
         sums = (states * mask[:, :, None]).sum(axis=1) if states.ndim == 3 else states
         vectors: NDArray[Any] = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9)
         return vectors.astype(np.float32)

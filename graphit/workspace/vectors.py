@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 from graphit.queries.summaries import passages
 from graphit.store.protocol import Nearby, Passage, Store
 from graphit.workspace.locating import CACHE, own_folder
+from graphit.workspace.reader import Progress
 from graphit.workspace.sentence_model import SentenceModel
 
-# Told how many texts are done, and how many there are.
-Progress = Callable[[int, int], None]
 MOST_NEARBY = 200
 _BATCH = 64
 

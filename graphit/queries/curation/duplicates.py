@@ -50,7 +50,9 @@ def duplicates(survey: Survey, alike: Alike | None) -> Iterator[Suggestion]:
         yield from (_retire(survey, each, first) for each in rest if is_new(first, each))
     for first, *rest in _groups(survey, nodes, lambda node: _name_key(node.name)):
         for each in (each for each in rest if is_new(first, each)):
-            yield _note(survey, each, first, 0.7, "Their names say the same, but their SQL differs.")
+            yield _note(
+                survey, each, first, 0.7, "Their names say the same, but their SQL differs."
+            )
     blocks = _groups(survey, nodes, lambda node: _workings(survey, node)) if alike else ()
     for a, b, closeness in alike([[n.id for n in block] for block in blocks]) if alike else ():
         first, other = survey.nodes[a], survey.nodes[b]

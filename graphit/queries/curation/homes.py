@@ -60,7 +60,9 @@ def topics(survey: Survey) -> Iterator[Suggestion]:
             by_input[asset.kind, each].update(asset.topics)
     for asset in (each for each in assets if not each.topics and not each.broken):
         name = tuple(map(singular, words(asset.name)))
-        runs = (name[a:b] for a in range(len(name)) for b in range(a + 1, min(a + 3, len(name)) + 1))
+        runs = (
+            name[a:b] for a in range(len(name)) for b in range(a + 1, min(a + 3, len(name)) + 1)
+        )
         inputs = survey.inputs.get(asset.id, [])
         built_on, built_share = _winner(Counter(t for i in inputs for t in survey.nodes[i].topics))
         beside = sum((by_input[asset.kind, each] for each in inputs), Counter[str]())

@@ -33,6 +33,8 @@ class Suggestion:
     """What accepting it does."""
     reason: str
     confidence: float
+    projects: list[str] = field(default_factory=list)
+    """In a catalog, that of each id."""
     _remedy: Remedy | None = field(default=None, repr=False)
 
 

@@ -1,0 +1,95 @@
+"""`suggest` and `stats`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, get_args
+
+import click
+
+from graphit.cli.base import Command, answer, asker, open_kb, read_all, wants_json
+from graphit.cli.changing import dry_run_option, report
+from graphit.cli.output import aligned, say_json, styled
+from graphit.core.kinds import PLURALS
+from graphit.core.wording import counted, listed
+from graphit.formats.answer_records import suggestions_record
+from graphit.queries.curation.statistics import statistics
+from graphit.queries.curation.survey import Suggestion, SuggestionKind
+from graphit.queries.details import Names
+from graphit.queries.projects import in_each
+
+_HEADINGS: dict[SuggestionKind, str] = {
+    "relationship": "Missing relationships",
+    "domain": "Domains",
+    "topic": "Topics",
+    "similar_to": "Near-duplicates",
+    "shared": "Defined alike by several teams",
+    "conflict": "Defined differently under one name",
+}
+
+
+@click.command(
+    "suggest", cls=Command, reports={"suggestions": []}, filters=True, edges=True, semantic=True
+)
+@click.option(
+    "--only", multiple=True, type=click.Choice(get_args(SuggestionKind)), help="Only this sort."
+)
+@click.option("--apply", is_flag=True, help="Accept all that are listed, as one edit.")
+@dry_run_option
+def suggest(only: tuple[str, ...], apply: bool, dry_run: bool) -> None:
+    """Find missing joins, domains and topics, and near-duplicates."""
+    if not apply:
+        answer(lambda stores: asker(stores).suggest(only), suggestions_record, _suggestion_lines)
+        return
+    kb = open_kb()
+    (found,) = read_all(lambda stores: asker(stores).suggest(only)).values()
+    result = kb.accept(found, dry_run=dry_run)
+    if wants_json():
+        say_json(suggestions_record(found) | result._record())
+    else:
+        report(result)
+
+
+def _suggestion_lines(_: Names, suggestions: list[Suggestion]) -> Iterator[str]:
+    for kind, group in groupby(suggestions, lambda each: each.kind):
+        yield styled(_HEADINGS[kind], bold=True)
+        for each in group:
+            yield f"  {styled(f'{each.confidence:.2f}', dim=True)}  {styled(each.title)}"
+            yield f"        {styled(each.reason, dim=True)}"
+        yield ""
+    yield f"{counted(len(suggestions), 'suggestion')}." if suggestions else "Nothing to suggest."
+
+
+@click.command("stats", cls=Command, reports={})
+@click.option("--limit", type=click.IntRange(1), default=10, help="Per list. Default: 10.")
+def stats(limit: int) -> None:
+    """Show how complete the KB is, and what it rests on."""
+    answer(lambda stores: in_each(stores, lambda s: statistics(s, limit)), dict, _stats_lines)
+
+
+def _stats_lines(names: Names, found: dict[str, Any]) -> Iterator[str]:
+    def labels(ids: list[str]) -> str:
+        return styled(listed(map(names.label, ids), most=5))
+
+    counts = (counted(n, k, p) for k, p in PLURALS.items() if (n := found["counts"].get(p)))
+    yield f"{listed(counts, most=12) or 'Nothing yet'}."
+    coverage = [
+        (PLURALS[c["kind"]], *(f"{c[key] * 100 // c['total']}%" for key in ("described", "owned", "in_domain")))
+        for c in found["coverage"]
+    ]  # fmt: skip
+    sections: dict[str, list[Any]] = {
+        "Coverage": [("", "described", "owned", "in a domain"), *coverage] * bool(coverage),
+        "Columns that most depends on": [
+            (labels([each["id"]]), counted(each["dependents"], "asset"))
+            for each in found["columns"]
+        ],
+        "Communities of joined tables": [
+            (counted(len(each["tables"]), "table"), f"around {labels(each['central'])}", labels(each["domains"]))
+            for each in found["communities"]
+        ],
+        f"Assets that share a column ({counted(found['group_count'], 'group')})": [
+            (labels([each["column"]]), labels(each["ids"])) for each in found["groups"]
+        ],
+    }  # fmt: skip
+    for title, rows in sections.items():
+        yield from ("", styled(title, bold=True)) if rows else ()
+        yield from (f"  {line}" for line in aligned(rows))

@@ -1,0 +1,16 @@
+"""`mcp`."""
+
+import click
+
+from graphit.cli.base import Command, open_kb, open_reader
+from graphit.core.extras import require
+
+
+@click.command("mcp", cls=Command, semantic=True)
+@click.option("--allow-edits", is_flag=True, help="Also offer edit, add, rename, delete and undo.")
+def mcp(allow_edits: bool) -> None:
+    """Serve the KB to an assistant, on standard input and output."""
+    require("mcp", "mcp", "The MCP server")
+    from graphit.mcp.server import make_server
+
+    make_server(open_reader(), open_kb() if allow_edits else None).run("stdio")

@@ -1,0 +1,1 @@
+"""The KB as tools for an assistant, over the Model Context Protocol."""

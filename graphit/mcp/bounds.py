@@ -1,0 +1,40 @@
+"""Keeping a reply small enough for a model to read, and saying so when it was cut."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+MOST_CHARACTERS = 24_000
+_ADVICE = "This reply was cut. Ask for less: a filter, a smaller depth, or one entry at a time."
+
+
+def as_text(record: dict[str, Any]) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def bounded(record: dict[str, Any]) -> dict[str, Any]:
+    """Halves whatever is largest until the reply fits. `cut` says how much of what is missing."""
+    record, cut = json.loads(json.dumps(record)), dict[str, int]()
+    while len(as_text(record)) > MOST_CHARACTERS - 1000:
+        size, path, holder, key = max(
+            _parts(record, ""), key=lambda part: part[0], default=(0,) * 4
+        )
+        if not size:
+            return {"cut": {"everything": 1}, "note": _ADVICE}
+        kept = len(holder[key]) // 2
+        cut[path] = cut.get(path, 0) + len(holder[key]) - kept
+        holder[key] = holder[key][:kept]
+    return {**record, "cut": dict([*cut.items()][:10]), "note": _ADVICE} if cut else record
+
+
+def _parts(value: Any, path: str) -> Iterator[tuple[Any, Any, Any, Any]]:
+    """Lists that can lose items, and texts that can lose their end."""
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, member in members:
+        inner = f"{path}.{key}".lstrip(".") if isinstance(key, str) else path
+        if isinstance(member, str) and len(member) > 200:
+            yield len(member), inner, value, key
+        elif isinstance(member, list) and len(member) > 1:
+            yield len(as_text({"": member})), inner, value, key
+        elif isinstance(member, dict | list):
+            yield from _parts(member, inner)

@@ -1,0 +1,1 @@
+"""The shared catalog: many organisations and projects in one PostgreSQL database."""

@@ -1,0 +1,127 @@
+"""`--by` and `--where`, as a person types them, written out down to columns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from graphit.core import limits
+from graphit.core.errors import NotFoundError, RefusedError, UsageError
+from graphit.core.kinds import MEMBER_KINDS
+from graphit.core.model import Node
+from graphit.core.type_families import family_of
+from graphit.core.wording import quoted
+from graphit.queries.lookup import find, find_meant, named
+from graphit.store.protocol import Store
+from graphit.syntax.sql_parser import get_dialect
+from graphit.warehouse.expansion import Expander, aggregates, operand
+from graphit.warehouse.time_grains import GRAINS, truncated
+
+
+class Grouping(NamedTuple):
+    name: str
+    table: str
+    value: exp.Expr
+
+
+class Slicer:
+    def __init__(self, store: Store, expander: Expander, homes: Sequence[str]) -> None:
+        """`homes` are the metrics' tables, where a bare name is looked for first."""
+        self._store, self._expander, self._homes = store, expander, homes
+
+    def grouping(self, text: str) -> Grouping:
+        name, colon, grain = text.rpartition(":")
+        grain = grain.strip().lower()
+        if not colon or named(self._store, text):
+            name, grain = text, ""
+        elif grain not in GRAINS and name not in MEMBER_KINDS:
+            raise UsageError(f"`{grain}` is no time grain. There are: {', '.join(GRAINS)}.")
+        node = self._member(name if grain in GRAINS else text)
+        value, table = self._row_level(self._expander.expand(node.id)), self._table_of(node)
+        if not grain:
+            return Grouping(node.name, table, value)
+        family = node.derived.get("type") or family_of(node.fields.get("type", ""))
+        # SQLite keeps its dates as text.
+        if family not in (None, "time") and (family, self._store.dialect()) != ("categorical", "sqlite"):  # fmt: skip
+            raise RefusedError(f"`{node.name}` is {family}, not time, so it has no {grain}.")
+        return Grouping(
+            f"{node.name}_{grain}", table, truncated(value, grain, self._expander.target)
+        )
+
+    def condition(self, text: str) -> exp.Expr:
+        holder = exp.Where(this=self._parsed(text))
+        for column in list(holder.find_all(exp.Column)):
+            node = self._member(".".join(part.name for part in column.parts), as_in_sql=True)
+            column.replace(operand(self._expander.expand(node.id), column))
+        return self._row_level(holder.this)
+
+    def _parsed(self, text: str) -> exp.Expr:
+        if len(text) > limits.SQL_CHARACTERS:
+            raise UsageError(f"--where is at most {limits.SQL_CHARACTERS:,} characters long.")
+        try:
+            (tree,) = get_dialect(self._store.dialect()).parse_into(exp.Condition, text)
+        except (SqlglotError, RecursionError, ValueError):
+            tree = None
+        if tree is None or tree.find(exp.Query):
+            raise UsageError(
+                f"--where takes one condition, as in \"status = 'paid'\", not `{text}`."
+            )
+        for each in tree.walk():
+            each.comments = None
+        return tree
+
+    def _member(self, text: str, *, as_in_sql: bool = False) -> Node:
+        """Of a column and a dimension of one name, SQL means the column, as it does in a file."""
+        store = self._store
+        found = [node for node in named(store, text) if node.kind in MEMBER_KINDS]
+        near = [node for node in found if node.primary_table in self._homes]
+        found = near or [node for node in found if node.kind == "dimension"] or found
+        if len({node.primary_table for node in found}) > 1:
+            labels = dict.fromkeys(self._expander.names.label(node.id) for node in found)
+            raise NotFoundError(f"`{text}` could be {quoted(labels, 'or')}. Name one of them.")
+        if found:
+            kinds = {node.kind for node in found}
+            prefers_column = kinds == {"column"} or (
+                "column" in kinds and as_in_sql and "." in text
+            )
+            node = next(n for n in found if (n.kind == "column") == prefers_column)
+            return (
+                find(store, f"{self._table_of(node)}.{text}", node.kind) if len(found) > 2 else node
+            )
+        return self._unlisted(text) or self._meant(text)
+
+    def _unlisted(self, text: str) -> Node | None:
+        """A table that lists no columns accepts any name."""
+        table, _, name = text.rpartition(".")
+        tables = (
+            [n.id for n in named(self._store, table) if n.kind == "table"] if table else self._homes
+        )
+        if len(tables) != 1 or (not table and named(self._store, text)):
+            return None
+        if any(each.declared for each in self._store.nodes(tables=tables, kinds=["column"])):
+            return None
+        node = Node(
+            f"column:{tables[0].partition(':')[2]}.{name}", "column", name, "", 0, tables[0]
+        )
+        self._expander.names.add(node)
+        return node
+
+    def _meant(self, text: str) -> Node:
+        node = find_meant(self._store, text)
+        if node.kind not in MEMBER_KINDS:
+            raise RefusedError(
+                f"`{text}` is a {node.kind}. Group and filter by dimensions or columns."
+            )
+        return node
+
+    def _table_of(self, node: Node) -> str:
+        return self._expander.names[node.primary_table].name if node.primary_table else ""
+
+    def _row_level(self, value: exp.Expr) -> exp.Expr:
+        inside = value.walk(prune=lambda each: isinstance(each, exp.Query))
+        if any(isinstance(each, exp.Window) for each in inside) or any(
+            each.find(exp.AggFunc) for each in aggregates(value)
+        ):
+            raise RefusedError(f"`{value.sql()}` combines rows, so it cannot group or filter them.")
+        return value

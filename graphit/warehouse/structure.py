@@ -1,0 +1,64 @@
+"""A database's tables, whether they were read from the database or from its DDL."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Name(NamedTuple):
+    text: str
+    is_quoted: bool = False
+    """Whether only quotes keep its letter case."""
+
+
+class DbColumn(NamedTuple):
+    name: Name
+    type: str | None = None
+    comment: str | None = None
+
+
+class ForeignKey(NamedTuple):
+    columns: list[str]
+    table: tuple[str, ...]
+    """Its schema, if that is given, and its name."""
+    targets: list[str]
+    """Empty for the primary key."""
+
+
+@dataclass
+class DbTable:
+    parts: tuple[Name, ...]
+    """Its schema, unless the engine's own default needs no naming, and its name."""
+    comment: str | None = None
+    columns: list[DbColumn] = field(default_factory=list)
+    primary_key: list[str] = field(default_factory=list)
+    foreign_keys: list[ForeignKey] = field(default_factory=list)
+    is_complete: bool = True
+    """False for a view whose DDL does not name all its columns."""
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return tuple(part.text for part in self.parts)
+
+
+@dataclass
+class Structure:
+    dialect: str | None
+    tables: list[DbTable]
+    default_schema: str = "main"
+    warnings: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._by_name: dict[str, list[DbTable]] = {}
+        for table in self.tables:
+            self._by_name.setdefault(table.path[-1].lower(), []).append(table)
+
+    def schema_of(self, table: DbTable) -> str:
+        return table.path[-2] if len(table.path) > 1 else self.default_schema
+
+    def find(self, path: tuple[str, ...]) -> DbTable | None:
+        """A name with no schema is in the default one, or else in the only one that has it."""
+        named = self._by_name.get(path[-1].lower(), [])
+        schema = (path[-2] if len(path) > 1 else self.default_schema).lower()
+        found = [table for table in named if self.schema_of(table).lower() == schema]
+        found = found or (named if len(path) == len(named) == 1 else [])
+        return min(found, key=lambda table: table.path[-1] != path[-1], default=None)
