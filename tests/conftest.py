@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -24,9 +25,15 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path_factory):
-    for name in ("GRAPHIT_KB", "GRAPHIT_URL", "NO_COLOR", "VISUAL", "EDITOR"):
+    for name in [
+        *(n for n in os.environ if n.startswith("GRAPHIT_")),
+        "NO_COLOR",
+        "VISUAL",
+        "EDITOR",
+    ]:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("GRAPHIT_DEBUG", "1")
+    monkeypatch.setenv("GRAPHIT_MODEL", "off")
     monkeypatch.setenv("GRAPHIT_CONFIG", str(tmp_path_factory.mktemp("config")))
 
 

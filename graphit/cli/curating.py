@@ -17,6 +17,7 @@ from graphit.queries.curation.survey import Suggestion, SuggestionKind
 from graphit.queries.details import Names
 from graphit.queries.projects import in_each
 
+_COVERED = ("described", "owned", "in_domain")
 _HEADINGS: dict[SuggestionKind, str] = {
     "relationship": "Missing relationships",
     "domain": "Domains",
@@ -73,9 +74,9 @@ def _stats_lines(names: Names, found: dict[str, Any]) -> Iterator[str]:
     counts = (counted(n, k, p) for k, p in PLURALS.items() if (n := found["counts"].get(p)))
     yield f"{listed(counts, most=12) or 'Nothing yet'}."
     coverage = [
-        (PLURALS[c["kind"]], *(f"{c[key] * 100 // c['total']}%" for key in ("described", "owned", "in_domain")))
-        for c in found["coverage"]
-    ]  # fmt: skip
+        (PLURALS[each["kind"]], *(f"{each[key] * 100 // each['total']}%" for key in _COVERED))
+        for each in found["coverage"]
+    ]
     sections: dict[str, list[Any]] = {
         "Coverage": [("", "described", "owned", "in a domain"), *coverage] * bool(coverage),
         "Columns that most depends on": [
@@ -83,13 +84,17 @@ def _stats_lines(names: Names, found: dict[str, Any]) -> Iterator[str]:
             for each in found["columns"]
         ],
         "Communities of joined tables": [
-            (counted(len(each["tables"]), "table"), f"around {labels(each['central'])}", labels(each["domains"]))
+            (
+                counted(len(each["tables"]), "table"),
+                f"around {labels(each['central'])}",
+                labels(each["domains"]),
+            )
             for each in found["communities"]
         ],
         f"Assets that share a column ({counted(found['group_count'], 'group')})": [
             (labels([each["column"]]), labels(each["ids"])) for each in found["groups"]
         ],
-    }  # fmt: skip
+    }
     for title, rows in sections.items():
         yield from ("", styled(title, bold=True)) if rows else ()
         yield from (f"  {line}" for line in aligned(rows))

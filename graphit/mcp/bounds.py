@@ -16,18 +16,16 @@ def bounded(record: dict[str, Any]) -> dict[str, Any]:
     """Halves whatever is largest until the reply fits. `cut` says how much of what is missing."""
     record, cut = json.loads(json.dumps(record)), dict[str, int]()
     while len(as_text(record)) > MOST_CHARACTERS - 1000:
-        size, path, holder, key = max(
-            _parts(record, ""), key=lambda part: part[0], default=(0,) * 4
-        )
-        if not size:
+        if not (parts := list(_parts(record, ""))):
             return {"cut": {"everything": 1}, "note": _ADVICE}
+        _, path, holder, key = max(parts, key=lambda part: part[0])
         kept = len(holder[key]) // 2
         cut[path] = cut.get(path, 0) + len(holder[key]) - kept
         holder[key] = holder[key][:kept]
     return {**record, "cut": dict([*cut.items()][:10]), "note": _ADVICE} if cut else record
 
 
-def _parts(value: Any, path: str) -> Iterator[tuple[Any, Any, Any, Any]]:
+def _parts(value: Any, path: str) -> Iterator[tuple[int, str, Any, Any]]:
     """Lists that can lose items, and texts that can lose their end."""
     members = value.items() if isinstance(value, dict) else enumerate(value)
     for key, member in members:

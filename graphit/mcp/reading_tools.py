@@ -170,7 +170,7 @@ class ReadingTools:
         )
 
     def feedback(self, names: list[str], question: str = "", useful: bool = True) -> Record:
-        """Say whether these entries answered a question. It sways later searches on this machine."""
+        """Say whether these entries answered a question. It sways later searches here."""
         return {"weights": self._reader.feedback(question, names, is_useful=useful)}
 
     def _read(self, query: Callable[[Stores], Record], project: str | None) -> Record:

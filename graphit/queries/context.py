@@ -104,8 +104,8 @@ class _Dossier:
         return [self._names[each] for each in dict.fromkeys(found[1:])]
 
     def _connect(self, table: str) -> None:
-        ways = [routes for each in self._tables[:5] if (routes := self._joins.routes(each, table, most=3))]  # fmt: skip
-        for route in min(ways, key=lambda routes: len(routes[0]), default=()):
+        ways = (self._joins.routes(each, table, most=3) for each in self._tables[:5])
+        for route in min(filter(None, ways), key=lambda routes: len(routes[0]), default=()):
             for step in route if len(route) <= 3 else ():
                 self._take(step.relationship)
 

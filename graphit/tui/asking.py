@@ -100,7 +100,8 @@ class Asking(Looking):
         if end := await self.app.push_screen_wait(Picker(f"Join {start.name} to", choices)):
             paths = join_paths(view.store, start, view.names[end])
             title = f"From {start.name} to {view.names[end].name}"
-            if picked := await self.app.push_screen_wait(Reading(title, paths_text(view.names, paths), "0")):  # fmt: skip
+            reading = Reading(title, paths_text(view.names, paths), "0")
+            if picked := await self.app.push_screen_wait(reading):
                 self.app.copy_to_clipboard(paths[int(picked)].sql)
                 self.say("Copied the join.")
 

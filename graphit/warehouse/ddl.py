@@ -1,4 +1,4 @@
-"""Reading tables from DDL, such as a schema dump. Statements that shape no table are passed over."""
+"""Reading tables from DDL, such as a schema dump. Other statements are passed over."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from itertools import groupby
 
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from graphit.core.errors import UsageError
 from graphit.core.wording import one_line
@@ -80,7 +80,8 @@ class _Reader:
     def _take(self, tokens: list[Token], words: str) -> None:
         if " ATTACH PARTITION " in words:
             start = next(n for n, t in enumerate(tokens) if t.token_type == TokenType.PARTITION)
-            name = re.split(r"\s+(?:FOR|DEFAULT)\b", self._text[tokens[start + 1].start : tokens[-1].end + 1])  # fmt: skip
+            rest = self._text[tokens[start + 1].start : tokens[-1].end + 1]
+            name = re.split(r"\s+(?:FOR|DEFAULT)\b", rest)
             self._tables.pop(self._key(exp.to_table(name[0], dialect=self._dialect)), None)
             return
         (statement,) = self._dialect.parser().parse(_without_options(tokens, words), self._text)

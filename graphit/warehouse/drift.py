@@ -60,9 +60,9 @@ def _in_table(
 ) -> Iterator[Drift]:
     there = usable_columns(actual)
     listed = {fold(column.name): column for column in columns if column.declared}
-    for key, column in there.items():
-        own, fields = listed.get(key), column_fields(column)
-        name, kind = f"{table.name}.{column.name.text}", fields.get("type")
+    for key, real in there.items():
+        own, fields = listed.get(key), column_fields(real)
+        name, kind = f"{table.name}.{real.name.text}", fields.get("type")
         if own is None:
             message = f"The database has a column `{name}` that is not listed."
             yield Drift(
@@ -117,7 +117,8 @@ def _is_same_type(written: str, actual: str, dialect: str | None) -> bool:
         ours, theirs = (exp.DataType.build(each, dialect) for each in (written, actual))
     except (SqlglotError, ValueError, RecursionError):
         return False
-    names = {_ALIKE.get(name := str(each.this).rpartition(".")[2].lower(), name) for each in (ours, theirs)}  # fmt: skip
+    spelt = (str(each.this).rpartition(".")[2].lower() for each in (ours, theirs))
+    names = {_ALIKE.get(name, name) for name in spelt}
     is_loose = ("(" not in written and not ours.args.get("nested")) or not theirs.expressions
     return len(names) == 1 and (is_loose or ours.expressions == theirs.expressions)
 

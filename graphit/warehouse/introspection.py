@@ -25,16 +25,17 @@ _SQLITE_KEYS = (
 _DUCKDB_OWN = "WHERE database_name = current_database()"
 _DUCKDB_TABLES = f"""
     SELECT schema_name, table_name, comment FROM duckdb_tables() {_DUCKDB_OWN}
-    UNION ALL SELECT schema_name, view_name, comment FROM duckdb_views() {_DUCKDB_OWN} AND NOT internal
+    UNION ALL SELECT schema_name, view_name, comment FROM duckdb_views() {_DUCKDB_OWN}
+    AND NOT internal
 """
 _DUCKDB_COLUMNS = f"""
     SELECT schema_name, table_name, column_name, data_type, comment FROM duckdb_columns()
     {_DUCKDB_OWN} AND NOT internal ORDER BY column_index
 """
 _DUCKDB_KEYS = f"""
-    SELECT schema_name, table_name, constraint_column_names, referenced_table, referenced_column_names
-    FROM duckdb_constraints() {_DUCKDB_OWN} AND constraint_type IN ('PRIMARY KEY', 'FOREIGN KEY')
-    ORDER BY constraint_index
+    SELECT schema_name, table_name, constraint_column_names, referenced_table,
+    referenced_column_names FROM duckdb_constraints() {_DUCKDB_OWN}
+    AND constraint_type IN ('PRIMARY KEY', 'FOREIGN KEY') ORDER BY constraint_index
 """
 _POSTGRES_PARTITIONS = """
     SELECT nspname, relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
@@ -90,7 +91,8 @@ def _of_schema(connection: Connection, schema: str, dialect: str | None) -> Iter
     columns = of_all(inspector.get_multi_columns) or inspector.get_multi_columns(
         schema=schema, kind=ObjectKind.TABLE | ObjectKind.VIEW
     )
-    comments, primary = of_all(inspector.get_multi_table_comment), of_all(inspector.get_multi_pk_constraint)  # fmt: skip
+    comments = of_all(inspector.get_multi_table_comment)
+    primary = of_all(inspector.get_multi_pk_constraint)
     foreign = of_all(inspector.get_multi_foreign_keys)
     for key, own in columns.items():
         yield DbTable(

@@ -99,10 +99,12 @@ def _planned(store: Store, request: Request, expander: Expander) -> exp.Select:
 def _named_apart(groupings: list[Grouping], fresh: FreshNames) -> list[Grouping]:
     unique = list({each.value: each for each in groupings}.values())
     names = [each.name.lower() for each in unique]
-    return [
-        each._replace(name=fresh(*([each.name] if names.count(name) == 1 else []), f"{each.table}_{each.name}"))
-        for each, name in zip(unique, names, strict=True)
-    ]  # fmt: skip
+
+    def wishes(grouping: Grouping) -> list[str]:
+        is_alone = names.count(grouping.name.lower()) == 1
+        return [*[grouping.name] * is_alone, f"{grouping.table}_{grouping.name}"]
+
+    return [each._replace(name=fresh(*wishes(each))) for each in unique]
 
 
 def _written(select: exp.Select, dialect: str | None) -> str:

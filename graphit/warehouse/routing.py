@@ -11,6 +11,7 @@ from graphit.store.protocol import Store
 
 # A way round that is longer than the shortest by more than this is not taken for a rival.
 _DETOUR = 4
+_MOST_ROUTES = 200
 
 
 class Router:
@@ -35,16 +36,7 @@ class Router:
         return list(steps.values())
 
     def _route(self, start: str, end: str, what: str, *, may_repeat: bool) -> Route:
-        routes = self._map.routes(start, end, _is_safe, detour=_DETOUR, most=200)
-        if not routes or self._via:
-            detour = _DETOUR if self._via else 0
-            others = self._map.routes(start, end, detour=detour, most=200)
-            named = [each for each in others if self._fit(each) > max(map(self._fit, routes), default=0)]  # fmt: skip
-            # A way on which rows repeat is taken only if it is the only one, or is asked for.
-            routes = routes or named or [each for each in others if len(each) == len(others[0])]
-            if named and not any(map(self._fit, routes)) and len(named[0]) == len(others[0]):
-                routes = named
-        if not routes:
+        if not (routes := self._candidates(start, end)):
             raise RefusedError(
                 f"{what} is over `{self._name(start)}`, and no relationships lead from there to "
                 f"`{self._name(end)}`. `graphit suggest` looks for missing ones."
@@ -54,10 +46,23 @@ class Router:
         risky = next((step for step in routes[0] if not _is_safe(step)), None)
         if risky and not may_repeat:
             raise RefusedError(self._why_repeats(what, start, risky))
-        distinct = list({_meaning(each): each for each in reversed(routes)}.values())[::-1]
+        distinct: dict[Hashable, Route] = {}
+        for route in routes:
+            distinct.setdefault(_meaning(route), route)
         if len(distinct) > 1:
-            raise RefusedError(self._why_unsure(start, end, distinct))
-        return distinct[0]
+            raise RefusedError(self._why_unsure(start, end, list(distinct.values())))
+        return routes[0]
+
+    def _candidates(self, start: str, end: str) -> list[Route]:
+        """A way on which rows repeat counts only if there is no other, or if it is asked for."""
+        safe = self._map.routes(start, end, _is_safe, detour=_DETOUR, most=_MOST_ROUTES)
+        if safe and (not self._via or any(map(self._fit, safe))):
+            return safe
+        shortest = self._map.routes(start, end, most=_MOST_ROUTES)
+        if safe:
+            return list(filter(self._fit, shortest)) or safe
+        longer = self._map.routes(start, end, detour=_DETOUR * bool(self._via), most=_MOST_ROUTES)
+        return list(filter(self._fit, longer)) or shortest
 
     def _fit(self, route: Route) -> int:
         passed = {step.relationship.id for step in route} | {step.start for step in route[1:]}

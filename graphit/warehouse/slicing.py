@@ -33,17 +33,18 @@ class Slicer:
     def grouping(self, text: str) -> Grouping:
         name, colon, grain = text.rpartition(":")
         grain = grain.strip().lower()
-        if not colon or named(self._store, text):
+        if not colon or name in MEMBER_KINDS or named(self._store, text):
             name, grain = text, ""
-        elif grain not in GRAINS and name not in MEMBER_KINDS:
+        elif grain not in GRAINS:
             raise UsageError(f"`{grain}` is no time grain. There are: {', '.join(GRAINS)}.")
-        node = self._member(name if grain in GRAINS else text)
+        node = self._member(name)
         value, table = self._row_level(self._expander.expand(node.id)), self._table_of(node)
         if not grain:
             return Grouping(node.name, table, value)
         family = node.derived.get("type") or family_of(node.fields.get("type", ""))
         # SQLite keeps its dates as text.
-        if family not in (None, "time") and (family, self._store.dialect()) != ("categorical", "sqlite"):  # fmt: skip
+        is_text_date = family == "categorical" and self._store.dialect() == "sqlite"
+        if family not in (None, "time") and not is_text_date:
             raise RefusedError(f"`{node.name}` is {family}, not time, so it has no {grain}.")
         return Grouping(
             f"{node.name}_{grain}", table, truncated(value, grain, self._expander.target)

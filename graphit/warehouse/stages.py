@@ -35,8 +35,9 @@ def staged(
         table = _grain(aggregate, expander, router)
         own = [each for part in (aggregate, *conditions_of(aggregate)) for each in tables_in(part)]
         steps = router.joins(table, [*own, *shared], what, may_repeat=_may_repeat(aggregate))
-        # A left join to one row changes nothing for the others, so those need no stage of their own.
-        key = table, *sorted(s.relationship.id for s in steps if s.is_inner or s.multiplies is not False)  # fmt: skip
+        # A left join to one row changes nothing for the others, so they can share a stage.
+        altering = (step for step in steps if step.is_inner or step.multiplies is not False)
+        key = table, *sorted(step.relationship.id for step in altering)
         stage = stages.setdefault(key, Stage(table))
         if any(stage.steps.get(step.end, step) != step for step in steps):
             stage = stages.setdefault((key, len(stages)), Stage(table))

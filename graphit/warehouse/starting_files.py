@@ -62,10 +62,10 @@ class StartingFiles:
         self._join_name = FreshNames()
         self.counts: Counter[str] = Counter(tables=len(tables), columns=0, relationships=0)
         repeated, fresh = Counter(fold(table.path[-1]) for table in tables), FreshNames()
-        self._names = {
-            table.path: fresh(_plain("_".join(table.path[-2 if repeated[fold(table.path[-1])] > 1 else -1 :])))
-            for table in tables
-        }  # fmt: skip
+        self._names: dict[tuple[str, ...], str] = {}
+        for path in (table.path for table in tables):
+            parts = path[-2:] if repeated[fold(path[-1])] > 1 else path[-1:]
+            self._names[path] = fresh(_plain("_".join(parts)))
 
     def files(self, progress: Callable[[int, int], None]) -> dict[str, str]:
         files, stem = {}, FreshNames()
@@ -115,7 +115,10 @@ class StartingFiles:
             if len(far) != len(key.columns) or not is_whole or mark in seen:
                 continue
             seen.add(mark)
-            keys = {side: [f"{self._names[t.path]}.{c}" for c in names] for side, (t, names) in sides.items()}  # fmt: skip
+            keys = {
+                side: [f"{self._names[t.path]}.{c}" for c in names]
+                for side, (t, names) in sides.items()
+            }
             rivals = [each for each in table.foreign_keys if each.table[-1] == key.table[-1]]
             role = "_".join(key.columns) if len(rivals) > 1 else self._names[target.path]
             # A foreign key points at unique columns, which the KB only knows of a primary key.

@@ -29,7 +29,7 @@ def truncated(value: exp.Expr, grain: str, dialect: str | None) -> exp.Expr:
     elif grain == "hour":
         template = exp.TimestampTrunc(this=exp.column("x"), unit=exp.var("HOUR"))
     else:
-        template = exp.DateTrunc(this=exp.column("x"), unit=exp.Literal.string(grain))
+        template = exp.DateTrunc(this=exp.column("x"), unit=exp.Literal.string(grain))  # type: ignore[no-untyped-call]
     for column in list(template.find_all(exp.Column)):
         column.replace(value.copy())
     is_date = grain == "hour" or dialect == "sqlite"

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Asker:
-    """Each answer is by project. A query's module is imported when it is asked, to start quickly."""
+    """Each answer is by project. Modules are imported as they are needed, to start quickly."""
 
     def __init__(
         self,

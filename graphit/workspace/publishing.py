@@ -45,9 +45,11 @@ def publish(
         writer.require_publisher(connection, _checked(org, "organisation"))
         wants_vectors = reader.semantic or (reader.semantic is None and reader.was_embedded())
         if wants_vectors and not schema.add_vectors(connection):
-            lacking = "The catalog cannot hold vectors until its owner publishes or grants on a server with pgvector."
             if reader.semantic:
-                raise UnavailableError(lacking)
+                raise UnavailableError(
+                    "The catalog cannot hold vectors until its owner publishes or grants on a "
+                    "server with pgvector."
+                )
             wants_vectors = False
         vectors = reader.vectors(store) if wants_vectors else None
         model = vectors.model if vectors else None

@@ -64,7 +64,7 @@ class SentenceModel:
 
     @cached_property
     def _engines(self) -> tuple[Any, Any]:
-        import onnxruntime
+        import onnxruntime  # type: ignore[import-untyped]
         import tokenizers
 
         try:

@@ -10,6 +10,7 @@ from graphit.core import limits
 from graphit.core.diagnostics import Diagnostic
 from graphit.core.errors import EditRefusedError, UnavailableError, UsageError
 from graphit.core.urls import is_url
+from graphit.queries.lookup import tables_of
 from graphit.schema.settings import SETTINGS_FILE
 from graphit.warehouse.drift import Drift, plan_sync
 from graphit.warehouse.starting_files import StartingFiles, chosen
@@ -18,6 +19,8 @@ from graphit.workspace.creating import create_files, frame_files
 from graphit.workspace.knowledge_base import KnowledgeBase
 from graphit.workspace.reader import Progress
 from graphit.workspace.results import EditResult
+
+_ENGINES = {".duckdb": "duckdb", ".sqlite": "sqlite", ".sqlite3": "sqlite", ".db": "sqlite"}
 
 
 class Synced(NamedTuple):
@@ -44,7 +47,7 @@ def read_structure(
         raise UnavailableError(
             f"{shown}, and no URL such as duckdb:///file or postgresql://host/name."
         )
-    if engine := {".duckdb": "duckdb", ".sqlite": "sqlite", ".sqlite3": "sqlite", ".db": "sqlite"}.get(path.suffix):  # fmt: skip
+    if engine := _ENGINES.get(path.suffix):
         raise UsageError(f"Give a database as a URL: {engine}:///{source}")
     if path.stat().st_size > limits.FILE_BYTES:
         raise UsageError(f"{source} is over {limits.FILE_BYTES >> 20} MiB. Dump the schema alone.")
@@ -74,7 +77,7 @@ def start_from(
 
 def sync(kb: KnowledgeBase, drifts: Sequence[Drift], *, dry_run: bool) -> Synced:
     """A table whose new columns or types would break a definition waits. The others do not."""
-    waiting: set[str | None] = set()
+    waiting: set[str] = set()
     blockers: list[Diagnostic] = []
     while True:
         ready = [each for each in drifts if each.table not in waiting]
@@ -86,7 +89,7 @@ def sync(kb: KnowledgeBase, drifts: Sequence[Drift], *, dry_run: bool) -> Synced
         except EditRefusedError as error:
             ids = [each.id for each in error.diagnostics if each.id]
             nodes = kb._read(lambda store, ids=ids: store.nodes(ids=ids))  # type: ignore[misc]
-            tables = {t for n in nodes for t in (n.primary_table, *n.linked_tables, *n.derived.get("tables", ()))}  # fmt: skip
+            tables = {table for node in nodes for table in tables_of(node)}
             if not any(each.table in tables for each in ready):
                 raise
             waiting |= tables

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,9 @@ class Vectors:
         if not self.passages:
             return []
         similarities = self.matrix @ self.model.embed([question])[0]
-        ranked = (Nearby(*self.passages[n][:2], float(similarities[n])) for n in np.argsort(-similarities))  # fmt: skip
-        wanted = (each for each in ranked if not levels or each.level in levels)
-        return [each for each, _ in zip(wanted, range(MOST_NEARBY), strict=False)]
+        ranked = ((self.passages[n], float(similarities[n])) for n in np.argsort(-similarities))
+        wanted = (Nearby(p.id, p.level, s) for p, s in ranked if not levels or p.level in levels)
+        return list(islice(wanted, MOST_NEARBY))
 
     def alike(self, groups: Sequence[Sequence[str]]) -> Iterator[tuple[str, str, float]]:
         """Each member of a group with the nearest of those before it."""

@@ -18,7 +18,7 @@ def domains(survey: Survey) -> Iterator[Suggestion]:
         members = homes(community)
         for table in (survey.nodes[each] for each in community):
             neighbours = homes(survey.join_graph[table.id])
-            others = members - Counter([table.home_domain])
+            others = members - homes([table.id])
             # A direct join counts for more than being in the same community.
             votes = others + neighbours + neighbours
             domain, share = _winner(votes)

@@ -30,7 +30,8 @@ def missing_joins(survey: Survey) -> Iterator[Suggestion]:
     for column in survey.of("column"):
         name = names[column.id]
         # `billing_customer_id` is a `customer_id` in a role.
-        role, found = next(((n, wanted[name[n:]]) for n in range(len(name)) if name[n:] in wanted), (0, []))  # fmt: skip
+        role = next((n for n in range(len(name)) if name[n:] in wanted), 0)
+        found = wanted.get(name[role:], [])
         own_key = keys.get(column.primary_table or "")
         found = [key for key in found if key is not column and (role or key is not own_key)]
         # Where several tables have such a key, the one that it is named after is its home.
@@ -80,7 +81,7 @@ def _is_named_after(survey: Survey, key: Node, name: Name) -> bool:
 
 def _joined(survey: Survey) -> set[str]:
     """The columns that some relationship has on a side, or in its condition."""
-    found = set()
+    found: set[str] = set()
     for node in survey.of("relationship"):
         found.update(each for side in node.derived.get("keys", ()) for each in side)
         found.update(target for *_, target in node.derived.get("bindings", ()))

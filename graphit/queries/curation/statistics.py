@@ -4,12 +4,12 @@ from collections import Counter
 from typing import Any
 
 from graphit.core.ids import kind_of
-from graphit.core.kinds import KINDS, PLURALS
+from graphit.core.kinds import KINDS, PLURALS, Kind
 from graphit.core.model import Node
 from graphit.queries.curation.survey import Survey
 from graphit.store.protocol import Store
 
-_DESCRIBED = ("table", "metric", "dimension", "column")
+_DESCRIBED: tuple[Kind, ...] = ("table", "metric", "dimension", "column")
 _SMALLEST_GROUP, _CENTRAL = 3, 3
 
 
@@ -34,7 +34,7 @@ def statistics(store: Store, most: int = 10) -> dict[str, Any]:
     }
 
 
-def _coverage(survey: Survey, kind: Any) -> dict[str, Any]:
+def _coverage(survey: Survey, kind: Kind) -> dict[str, Any]:
     def is_owned(node: Node) -> bool:
         holders = (survey.nodes[i] for i in (node.id, node.primary_table, node.home_domain) if i)
         return any("owner" in each.fields for each in holders)

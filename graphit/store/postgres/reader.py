@@ -25,8 +25,8 @@ _HOLDING = f"""
 # Without these, the index yields its nearest few from all projects, and the filter then drops them.
 _SEARCH_WIDELY = """
     SELECT set_config(name, wanted, true) FROM pg_settings
-    JOIN (VALUES ('hnsw.ef_search', '200'), ('hnsw.iterative_scan', 'strict_order')) AS w (name, wanted)
-    USING (name)
+    JOIN (VALUES ('hnsw.ef_search', '200'), ('hnsw.iterative_scan', 'strict_order'))
+    AS w (name, wanted) USING (name)
 """
 
 

@@ -120,9 +120,11 @@ def set_rights(connection: Connection, org: str, role: str, *, publishes: bool |
             connection.execute(
                 "INSERT INTO graphit.grants VALUES (%s, %s::oid, %s)", [*key, publishes]
             )
-        if not connection.execute("SELECT pg_has_role(%s, current_user, 'USAGE')", [role]).fetchall()[0][0]:  # fmt: skip
+        is_owners = connection.execute("SELECT pg_has_role(%s, current_user, 'USAGE')", [role])
+        if is_owners.fetchone() != (True,):
             for objects in ("ALL TABLES IN SCHEMA graphit", "SCHEMA graphit"):
-                connection.execute(sql.SQL(f"REVOKE ALL ON {objects} FROM {{}}").format(sql.Identifier(role)))  # fmt: skip
+                revoke = sql.SQL(f"REVOKE ALL ON {objects} FROM {{}}")
+                connection.execute(revoke.format(sql.Identifier(role)))
         _give_privileges(connection)
 
 
