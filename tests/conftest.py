@@ -1,7 +1,6 @@
 import io
 import json
 import os
-import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
@@ -11,7 +10,11 @@ from hypothesis import HealthCheck, settings
 
 import graphit
 from graphit.cli.main import run
-from tests.support.files import EXAMPLE, SHOP, write_files
+from tests.support.files import EXAMPLE, SHOP, copy_kb, write_files
+from tests.support.model import cached_model
+from tests.support.postgres import throwaway_server
+
+pytest_plugins = ["tests.support.engines"]
 
 settings.register_profile(
     "seeded",
@@ -48,19 +51,31 @@ def make_kb(tmp_path):
     return make
 
 
-def _copy(source, target):
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns(".graphit"))
-    return graphit.open(target)
-
-
 @pytest.fixture
 def example(tmp_path):
-    return _copy(EXAMPLE / "kb", tmp_path / "example")
+    return copy_kb(EXAMPLE / "kb", tmp_path / "example")
 
 
 @pytest.fixture
 def shop(tmp_path):
-    return _copy(SHOP, tmp_path / "shop")
+    return copy_kb(SHOP, tmp_path / "shop")
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with throwaway_server() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    """A new, empty database."""
+    return postgres_server.new_database()
+
+
+@pytest.fixture
+def with_model(monkeypatch):
+    monkeypatch.setenv("GRAPHIT_MODEL", cached_model())
 
 
 class Outcome(NamedTuple):

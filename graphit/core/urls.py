@@ -22,6 +22,13 @@ def warehouse_url(given: str | None) -> str:
     raise UsageError(f"Give the database's URL, or set {WAREHOUSE_VARIABLE}.")
 
 
+def unambiguous(url: str) -> str:
+    """A driver would look up the rest of such a password as a host."""
+    if re.match(r"\s*[\w+.-]+://[^:/]*:[^@/]*@[^/?]*@", url):
+        raise UsageError("The URL's password has an @ in it. Write that as %40.")
+    return url.strip()
+
+
 def without_secrets(text: str, url: str) -> str:
     """
     >>> without_secrets("no db://me:p@ss@host/x?token=t0k", "db://me:p@ss@host/x?token=t0k")

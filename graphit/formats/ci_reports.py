@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from graphit.checks.explanations import everything
+from graphit.checks.explanations import explanation_of
 from graphit.core.diagnostics import Diagnostic
 from graphit.core.version import __version__
 from graphit.core.wording import printable
@@ -47,15 +47,14 @@ def _escaped(text: str, characters: str) -> str:
 
 
 def _sarif(diagnostics: Sequence[Diagnostic]) -> str:
-    codes = {each.code for each in diagnostics}
+    codes = {each.code: explanation_of(each.code) for each in diagnostics}
     rules = [
         {
-            "id": each.name,
+            "id": code,
             "shortDescription": {"text": each.summary},
             "fullDescription": {"text": f"{each.summary} {each.text}".strip()},
         }
-        for each in everything()
-        if each.name in codes
+        for code, each in sorted(codes.items())
     ]
     results = [
         {

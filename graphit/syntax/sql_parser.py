@@ -1,5 +1,6 @@
 """SQL text to sqlglot trees, or to the one fault that stops it."""
 
+import logging
 import re
 from functools import cache
 from typing import Literal, NamedTuple
@@ -11,6 +12,9 @@ from sqlglot.tokenizer_core import Token, TokenType
 from graphit.core import limits
 from graphit.syntax.sql_dates import protect_date_parts
 from graphit.syntax.sql_facts import SqlFault
+
+# sqlglot warns of statements that it cannot read. graphit says that itself, at their place.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 _STRINGS_AND_COMMENTS = re.compile(r"""'[^']*'|"[^"]*"|--.*|/\*[\s\S]*?\*/""")
 _TEMPLATE = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|[$@]\{.*?\}|\{[^\W\d][\w.]*\}", re.DOTALL)

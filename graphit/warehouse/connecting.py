@@ -12,7 +12,7 @@ import sqlalchemy
 from sqlalchemy import URL, Connection, NullPool, exc
 
 from graphit.core.errors import GraphitError, UnavailableError, UsageError
-from graphit.core.urls import failure_line, is_url
+from graphit.core.urls import failure_line, is_url, unambiguous
 
 _CONNECT_SECONDS = 10
 _DRIVERS = {
@@ -73,7 +73,7 @@ def connected(url: str) -> Iterator[Connection]:
 def _parsed(url: str) -> URL:
     try:
         if is_url(url):
-            return sqlalchemy.make_url(re.sub(r"^postgres(?=[:+])", "postgresql", url.strip()))
+            return sqlalchemy.make_url(re.sub(r"^postgres(?=[:+])", "postgresql", unambiguous(url)))
     except (exc.ArgumentError, ValueError):
         pass
     raise UsageError(

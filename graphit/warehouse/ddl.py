@@ -198,6 +198,8 @@ def _without_options(tokens: list[Token], words: str) -> list[Token]:
     texts = [token.text.upper() for token in tokens]
     if words.startswith("CREATE FOREIGN TABLE") and "SERVER" in texts:
         return [tokens[0], *tokens[2 : len(texts) - 1 - texts[::-1].index("SERVER")]]
+    if re.search(r"\bWITH (NO DATA|DATA|((LOCAL|CASCADED) )?CHECK OPTION)$", " ".join(texts[-4:])):
+        return tokens[: len(texts) - 1 - texts[::-1].index("WITH")]
     return tokens
 
 

@@ -1,5 +1,6 @@
 """From metrics, groupings and conditions to one SELECT that is right, or to a refusal."""
 
+import re
 from collections.abc import Iterator
 from textwrap import wrap
 from typing import NamedTuple
@@ -22,6 +23,7 @@ from graphit.warehouse.stages import staged
 
 _WRITING = (exp.DML, exp.DDL, exp.Command, exp.Into, exp.Lock, exp.Drop, exp.Alter, exp.Set,
             exp.NextValueFor)  # fmt: skip
+_LONELY_LINE = re.compile(r"\(\n *(.{1,60})\n *\)")
 
 
 class Request(NamedTuple):
@@ -118,7 +120,9 @@ def _written(select: exp.Select, dialect: str | None) -> str:
     (first, *others) = statements
     if others or not isinstance(first, exp.Select) or first.find(*_WRITING):
         raise RefusedError("A definition holds more than a SELECT that reads.")
-    return text
+    # sqlglot breaks the line at every bracket. A string that looks the same must stay as it is.
+    tight = _LONELY_LINE.sub(r"(\1)", text)
+    return tight if tight == text or get_dialect(dialect).parse(tight) == statements else text
 
 
 def _notes(store: Store, expander: Expander) -> Iterator[str]:

@@ -15,22 +15,34 @@ _MONDAYS = {
     "bigquery": "DATE_TRUNC(CAST(x AS DATE), ISOWEEK)",
     "mysql": "DATE_SUB(CAST(x AS DATE), INTERVAL WEEKDAY(x) DAY)",
 }
+_IN_ORACLE = dict(zip(GRAINS, ("HH", "DD", "IW", "MM", "Q", "YYYY"), strict=True))
 
 
 def truncated(value: exp.Expr, grain: str, dialect: str | None) -> exp.Expr:
-    if dialect == "sqlite":
-        template = parse_one(_IN_SQLITE[grain], dialect="sqlite")
-    elif grain == "week" and dialect in _MONDAYS:
-        template = parse_one(_MONDAYS[dialect], dialect=dialect)
-    elif dialect is None:
-        template = exp.Anonymous(
-            this="DATE_TRUNC", expressions=[exp.Literal.string(grain), exp.column("x")]
-        )
-    elif grain == "hour":
-        template = exp.TimestampTrunc(this=exp.column("x"), unit=exp.var("HOUR"))
-    else:
-        template = exp.DateTrunc(this=exp.column("x"), unit=exp.Literal.string(grain))  # type: ignore[no-untyped-call]
-    for column in list(template.find_all(exp.Column)):
+    holder = exp.Paren(this=_template(grain, dialect))
+    for column in list(holder.find_all(exp.Column)):
         column.replace(value.copy())
-    is_date = grain == "hour" or dialect == "sqlite"
-    return template if is_date else exp.Cast(this=template, to=exp.DataType.build("DATE"))
+    if grain == "hour" or dialect in ("sqlite", "oracle"):
+        return holder.unnest()
+    return exp.Cast(this=holder.this, to=exp.DataType.build("DATE"))
+
+
+def _template(grain: str, dialect: str | None) -> exp.Expr:
+    """Where sqlglot's own wording is not the dialect's, the function is spelt out."""
+    x = exp.column("x")
+    if dialect == "sqlite":
+        return parse_one(_IN_SQLITE[grain], dialect=dialect)
+    if dialect == "oracle":
+        return exp.Anonymous(this="TRUNC", expressions=[x, exp.Literal.string(_IN_ORACLE[grain])])
+    if grain == "day":
+        return x
+    if grain == "week" and dialect in _MONDAYS:
+        return parse_one(_MONDAYS[dialect], dialect=dialect)
+    if dialect in ("tsql", "fabric"):
+        unit = exp.var("ISO_WEEK" if grain == "week" else grain.upper())
+        return exp.Anonymous(this="DATETRUNC", expressions=[unit, x])
+    if dialect is None:
+        return exp.Anonymous(this="DATE_TRUNC", expressions=[exp.Literal.string(grain), x])
+    if grain == "hour":
+        return exp.TimestampTrunc(this=x, unit=exp.var("HOUR"))
+    return exp.DateTrunc(this=x, unit=exp.Literal.string(grain))  # type: ignore[no-untyped-call]

@@ -1,8 +1,12 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
+
+import graphit
 
 PROJECT = Path(__file__).parents[2]
 EXAMPLE = PROJECT / "tests/data/example"
@@ -29,6 +33,11 @@ def write_files(root, files):
         (root / name).write_bytes(data)
 
 
+def copy_kb(source, target):
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns(".graphit"))
+    return graphit.open(target)
+
+
 def snapshot(root):
     """Every byte of the user's, by path."""
     paths = (path for path in sorted(Path(root).rglob("*")) if path.is_file())
@@ -51,3 +60,25 @@ def cases(name):
         named = {heading: f"{content}\n" if content else "" for heading, _, content in parts}
         found.append(pytest.param(named, id=title))
     return found
+
+
+def git(folder, *arguments):
+    identity = (
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "commit.gpgsign=false",
+    )
+    done = subprocess.run(
+        ["git", *identity, *arguments], cwd=folder, check=True, capture_output=True, text=True
+    )
+    return done.stdout.strip()
+
+
+def commit_all(folder):
+    git(folder, "init", "-q")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "Change")
+    return git(folder, "rev-parse", "HEAD")

@@ -10,7 +10,7 @@ from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 
 from graphit.core.errors import RefusedError, UnavailableError, UsageError
-from graphit.core.urls import failure_line
+from graphit.core.urls import failure_line, unambiguous
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 # A server that has gone silent is given up on within about half a minute.
@@ -19,7 +19,7 @@ _DEFAULTS = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval"
 
 
 def connect(url: str) -> Connection:
-    address, found = re.subn(r"^postgres(ql)?(\+\w+)?://", "postgresql://", url.strip())
+    address, found = re.subn(r"^postgres(ql)?(\+\w+)?://", "postgresql://", unambiguous(url))
     if not found:
         raise UsageError("A catalog's URL starts with postgresql://.")
     try:
