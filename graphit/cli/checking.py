@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from typing import Any
 
 import click
 
@@ -10,6 +9,8 @@ from graphit.cli.base import Command, local_kb, open_kb, read_all, wants_json
 from graphit.cli.output import aligned, say, say_all, say_diff, say_json, styled, tell
 from graphit.cli.problems import FORMATS, report_problems
 from graphit.core.wording import counted
+from graphit.formats.answer_records import merged
+from graphit.formats.json_records import diagnostic_record
 from graphit.queries.projects import in_each
 
 
@@ -25,7 +26,10 @@ def validate(path: str | None, form: str, strict: bool, fix: bool, dry_run: bool
     if not fix and local_kb(path) is None:
         found = read_all(lambda stores: in_each(stores, lambda store: store.diagnostics()))
         diagnostics = [replace(d, file=f"{name}/{d.file}") for name in found for d in found[name]]
-        report_problems(None, diagnostics, form, strict=strict)
+        if form == "json":
+            say_json(merged(found, lambda own: {"diagnostics": [*map(diagnostic_record, own)]}))
+        else:
+            report_problems(None, diagnostics, form, strict=strict)
         return int(strict and bool(diagnostics))
     kb = open_kb(path)
     if fix:
@@ -88,15 +92,12 @@ def diff(revision: str, form: str, fail_on: str | None) -> int:
 @click.argument("words", nargs=-1, metavar="[CODE|CONCEPT]")
 def explain(words: tuple[str, ...]) -> None:
     """Explain a check's code or a concept, or list them all."""
-    from graphit.checks.explanations import Explanation, everything, explanation_of
-
-    def record(each: Explanation) -> dict[str, Any]:
-        return each._asdict()
+    from graphit.checks.explanations import everything, explanation_of
 
     if not words:
         known = everything()
         if wants_json():
-            say_json({"explanations": [record(each) for each in known]})
+            say_json({"explanations": [each._asdict() for each in known]})
         else:
             say_all(
                 aligned(
@@ -106,7 +107,7 @@ def explain(words: tuple[str, ...]) -> None:
         return
     found = explanation_of(" ".join(words))
     if wants_json():
-        say_json(record(found))
+        say_json(found._asdict())
         return
     say(f"{styled(found.name, bold=True)}  {styled(found.level or 'concept', dim=True)}", "")
     say(click.wrap_text(f"{found.summary} {found.text}".strip(), 88))

@@ -127,7 +127,7 @@ class _Reader:
         own = [element.name] if isinstance(element, exp.ColumnDef) else []
         if own:
             kind, comment = element.args.get("kind"), element.find(exp.CommentColumnConstraint)
-            written = kind.sql(self._dialect) if kind else None
+            written = kind.sql(self._dialect).removeprefix(f"{self._default}.") if kind else None
             column = DbColumn(
                 self._name(element.this),
                 _SERIALS.get((written or "").lower(), written),

@@ -131,7 +131,7 @@ def test_each_command_answers_alike(cli, both, catalog, command):
     assert without_project(shared.json) == local.json
 
 
-@pytest.mark.parametrize("form", ["json", "osi", "mermaid", "graphml"])
+@pytest.mark.parametrize("form", ["json", "html", "mermaid", "graphml"])
 def test_exports_are_alike(cli, both, catalog, form):
     shared = cli("export", form, "--kb", catalog.url, "--org", "acme", "--project", "shop")
     assert shared.out == cli("export", form, kb=both).out != ""
