@@ -8,7 +8,7 @@ import click
 
 from graphit.cli.base import Command, filter_names, local_kb, read, wants_json
 from graphit.cli.changing import dry_run_option
-from graphit.cli.output import say, say_diff, say_json, styled, tell
+from graphit.cli.output import say, say_diff, say_json, say_verbatim, styled, tell
 from graphit.core.kinds import PLURALS
 from graphit.core.wording import counted, listed, shell_word
 
@@ -103,7 +103,7 @@ def export(form: str, output: str | None) -> None:
     root, names = kb.root if (kb := local_kb()) else None, filter_names()
     text = read(lambda store: export_kb(store, root, form, output, names.resolved(store)))
     if text is not None:
-        click.echo(text, nl=False, color=True)
+        say_verbatim(text)
     elif wants_json():
         say_json({"format": form, "output": output})
     else:

@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from graphit.cli.base import exit_status, kb_options
-from graphit.cli.output import tell
+from graphit.cli.output import flush, tell
 from graphit.core.errors import GraphitError
 from graphit.core.version import __version__
 
@@ -86,7 +86,7 @@ def run(arguments: list[str] | None = None) -> int:
     """The exit status."""
     try:
         status = cli.main(arguments, "graphit", standalone_mode=False)
-        sys.stdout.flush()
+        flush()
     except click.ClickException as error:
         error.show()
         return error.exit_code
@@ -95,13 +95,6 @@ def run(arguments: list[str] | None = None) -> int:
     except GraphitError as error:
         tell(str(error), "error", "red")
         return exit_status(error)
-    except BrokenPipeError:
-        return _pipe_closed()
-    except SystemExit as stop:
-        # click turns a closed pipe into status 1, which here means that problems were found.
-        return (
-            _pipe_closed() if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
-        )
     except OSError as error:
         tell(
             ": ".join(filter(None, (error.filename, error.strerror or str(error)))), "error", "red"
@@ -116,12 +109,10 @@ def run(arguments: list[str] | None = None) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _pipe_closed() -> int:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    return 0
-
-
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Only at its start can Python be told that arguments and file names are UTF-8.
+        os.execv(sys.executable, [sys.executable, "-PX", "utf8", "-m", "graphit", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

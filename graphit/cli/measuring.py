@@ -7,7 +7,7 @@ import click
 
 from graphit.cli.base import Command, completer, read, wants_json
 from graphit.cli.exchanging import known_dialect
-from graphit.cli.output import has_colour, say, say_json, tell
+from graphit.cli.output import has_colour, say, say_json, say_verbatim, tell
 from graphit.core.errors import UsageError
 from graphit.core.urls import warehouse_url
 from graphit.core.wording import printable
@@ -82,17 +82,16 @@ def sql(
     """
     from graphit.warehouse.query import Request, write_query
 
-    request, as_json = (
-        Request(metrics, by, where, via, dialect, limit),
-        wants_json() or form == "json",
-    )
+    request = Request(metrics, by, where, via, dialect, limit)
+    as_json = wants_json() or form == "json"
     if url is None:
         if form == "csv":
             raise UsageError("--format csv goes with --run.")
         text = read(lambda store: write_query(store, request)).sql
-        say_json({"sql": text}) if as_json else say(
-            printable(text) if sys.stdout.isatty() else text
-        )
+        if as_json:
+            say_json({"sql": text})
+        else:
+            say(printable(text) if sys.stdout.isatty() else text)
         return
     from graphit.formats.result_tables import as_csv, json_value
     from graphit.warehouse.connecting import dialect_of
@@ -107,7 +106,7 @@ def sql(
         say_json({"sql": query.sql, "columns": result.columns, "rows": rows, "cut": result.is_cut})
     elif form == "csv":
         text = as_csv(result.columns, result.rows)
-        sys.stdout.write(printable(text) if sys.stdout.isatty() else text)
+        say_verbatim(printable(text) if sys.stdout.isatty() else text)
     else:
         _say_table(result)
     for note in () if as_json else query.notes:
@@ -122,6 +121,7 @@ def _say_table(result: "Result") -> None:
     from graphit.formats.result_grid import grid
 
     width = None if sys.stdout.isatty() else 10_000
-    Console(width=width, color_system="auto" if has_colour(sys.stdout) else None).print(
-        grid(result)
-    )
+    console = Console(width=width, color_system="auto" if has_colour(sys.stdout) else None)
+    with console.capture() as drawn:
+        console.print(grid(result))
+    say_verbatim(drawn.get())

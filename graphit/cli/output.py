@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 import click
@@ -33,7 +34,29 @@ def say(*lines: str) -> None:
 
 
 def say_all(lines: Iterable[str]) -> None:
-    sys.stdout.writelines(f"{line}\n" for line in lines)
+    with while_anyone_reads():
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+
+
+def say_verbatim(text: str) -> None:
+    """For a file's content, whose line ends must stay as they are."""
+    with while_anyone_reads():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+
+
+def flush() -> None:
+    with while_anyone_reads():
+        sys.stdout.flush()
+
+
+@contextmanager
+def while_anyone_reads() -> Iterator[None]:
+    """After a pipe closes, the command runs on unheard, so that its status is still true."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say_json(record: dict[str, Any]) -> None:
@@ -42,7 +65,7 @@ def say_json(record: dict[str, Any]) -> None:
 
 def tell(message: str, label: str = "", colour: str = "yellow") -> None:
     """On standard error, after what has been said so far."""
-    sys.stdout.flush()
+    flush()
     if label:
         label = (
             click.style(f"{label}:", fg=colour, bold=True)
@@ -54,9 +77,7 @@ def tell(message: str, label: str = "", colour: str = "yellow") -> None:
 
 def say_diff(diff: str) -> None:
     if not sys.stdout.isatty():
-        # Byte for byte, so that it can be given to `git apply`.
-        sys.stdout.flush()
-        sys.stdout.buffer.write(diff.encode())
+        say_verbatim(diff)
         return
     colours = {"+": "green", "-": "red", "@": "cyan"}
     lines = printable(diff).splitlines()

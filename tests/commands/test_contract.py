@@ -1,15 +1,12 @@
 """Names, keys and statuses that scripts rely on."""
 
 import json
-import os
-import subprocess
 import sys
 
 import pytest
 
 import graphit
 from tests.support.files import commit_all, snapshot
-from tests.support.processes import start
 
 EDGE = "source kind target provenance confidence file line"
 
@@ -34,7 +31,7 @@ EDGE = "source kind target provenance confidence file line"
 )  # fmt: skip
 def test_json_keys(cli, shop, command, key, fields):
     commit_all(shop.root)
-    shop.edit("metric", "gross_revenue", sql="SUM(orders.amount)")
+    shop.edit("metric", "gross_revenue", sql="SUM(orders.amount)", add_topics="Undeclared")
     items = cli(*command.split(), "--json", kb=shop).json[key]
     assert items
     assert all(item.keys() >= set(fields.split()) for item in items)
@@ -75,7 +72,9 @@ def test_status_2(cli, example, command, message):
     assert message in outcome.err
 
 
-def test_the_kb_is_the_option_then_the_variable_then_the_nearest(cli, shop, example, monkeypatch, tmp_path):
+def test_the_kb_is_the_option_then_the_variable_then_the_nearest(
+    cli, shop, example, monkeypatch, tmp_path
+):
     def file(*arguments):
         return cli("where", "turnover", "--json", *arguments).json["matches"][0]["file"]
 
@@ -114,11 +113,20 @@ def test_the_main_job(cli, example):
     preview = cli("edit", "table", "orders", "--domain", "Finance", "--dry-run", kb=example)
     assert "+    domain_id: Finance" in preview.out
     assert snapshot(example.root) == before
-    assert "moved from Sales to Finance" in cli("edit", "table", "orders", "--domain", "Finance", kb=example).out
+    assert (
+        "moved from Sales to Finance"
+        in cli("edit", "table", "orders", "--domain", "Finance", kb=example).out
+    )
     assert "Finance > orders" in cli("where", "turnover", kb=example).out
     assert cli("edit", "table", "orders", "--no-domain", kb=example).status == 0
     assert "Uncategorized > orders" in cli("where", "turnover", kb=example).out
-    assert [cli(step, kb=example).status for step in ("undo", "undo", "redo", "undo", "undo")] == [0, 0, 0, 0, 1]
+    assert [cli(step, kb=example).status for step in ("undo", "undo", "redo", "undo", "undo")] == [
+        0,
+        0,
+        0,
+        0,
+        1,
+    ]
     assert snapshot(example.root) == before
 
 
@@ -129,7 +137,9 @@ def test_a_cascade_asks(cli, example, typed, status):
     assert bool(example.where("turnover", exact=True)) == bool(status)
 
 
-@pytest.mark.parametrize(("new", "status"), [("SUM(orders.amount + 1)", 0), ("SUM(orders.nothing)", 1)])
+@pytest.mark.parametrize(
+    ("new", "status"), [("SUM(orders.amount + 1)", 0), ("SUM(orders.nothing)", 1)]
+)
 def test_an_edit_by_hand_is_checked(cli, example, tmp_path, monkeypatch, new, status):
     script = tmp_path / "my editor.py"
     script.write_text(

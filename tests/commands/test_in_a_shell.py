@@ -7,7 +7,21 @@ import pytest
 from tests.support.processes import start
 
 
-@pytest.mark.parametrize("command", ["tree", "list", "where m", "show m", "search m", "context m", "impact t", "explore m", "validate", "sql m"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "tree",
+        "list",
+        "where m",
+        "show m",
+        "search m",
+        "context m",
+        "impact t",
+        "explore m",
+        "validate",
+        "sql m",
+    ],
+)
 def test_escape_codes_in_a_kb_never_reach_the_terminal(cli, make_kb, command):
     kb = make_kb(r"""
         tables: [{name: t, description: "\e[2J", owner: "\e[2J", domain_id: "\e]0;x\a"}]
@@ -22,19 +36,27 @@ def test_escape_codes_in_a_kb_never_reach_the_terminal(cli, make_kb, command):
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize(("variables", "has_colour"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_and_excerpts_on_a_terminal(make_kb, variables, has_colour):
-    kb = make_kb("tables: [{name: t, columns: [{name: amount}]}]\nmetrics: [{name: m, sql: SUM(t.amont)}]")
+    kb = make_kb(
+        "tables: [{name: t, columns: [{name: amount}]}]\nmetrics: [{name: m, sql: SUM(t.amont)}]"
+    )
     ours, theirs = os.openpty()
-    start("validate", kb.root, stdout=theirs, env={**os.environ, "TERM": "xterm", **variables}).communicate()
+    start(
+        "validate", kb.root, stdout=theirs, env={**os.environ, "TERM": "xterm", **variables}
+    ).communicate()
     shown = os.read(ours, 10_000).decode()
     os.close(ours), os.close(theirs)
     assert ("\x1b[" in shown) == has_colour
     assert "^^^^^" in shown
 
 
-def test_a_closed_pipe_ends_quietly(shop):
-    run = start("export", "json", "--kb", shop.root)
+@pytest.mark.parametrize(
+    ("command", "status"), [("export json", 0), ("tree", 0), ("validate --strict", 1)]
+)
+def test_a_closed_pipe_ends_quietly_with_the_true_status(shop, command, status):
+    shop.add("table", "homeless")
+    run = start(*command.split(), "--kb", shop.root)
     run.stdout.close()
-    assert (run.stderr.read(), run.wait()) == ("", 0)
+    assert (run.stderr.read(), run.wait()) == ("", status)
 
 
 def test_an_ascii_locale(make_kb):
@@ -46,11 +68,29 @@ def test_an_ascii_locale(make_kb):
     assert (kb.get("größe").fields["owner"], kb.get("größe").file) == ("Zoë", "ü b/ü.yaml")
 
 
-@pytest.mark.parametrize(("words", "offered"), [("wh", "where"), ("where net_r", "net_revenue"), ("edit table ord", "orders"), ("add met", "metric")])
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("wh", "where"),
+        ("where net_r", "net_revenue"),
+        ("edit table ord", "orders"),
+        ("add met", "metric"),
+    ],
+)
 def test_shell_completion(example, words, offered):
     script = "from graphit.cli.main import main; main()"
-    typed = {"_GRAPHIT_COMPLETE": "bash_complete", "COMP_WORDS": f"graphit {words}", "COMP_CWORD": str(len(words.split()))}
-    done = subprocess.run([sys.executable, "-c", script], env=os.environ | typed, cwd=example.root, capture_output=True, text=True)
+    typed = {
+        "_GRAPHIT_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"graphit {words}",
+        "COMP_CWORD": str(len(words.split())),
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        env=os.environ | typed,
+        cwd=example.root,
+        capture_output=True,
+        text=True,
+    )
     assert f"plain,{offered}" in done.stdout.split()
 
 

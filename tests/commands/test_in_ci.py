@@ -29,7 +29,9 @@ def rewrite(kb, old, new):
 
 def test_moving_and_reformatting_is_no_change(cli, kb):
     rewrite(kb, "      - {name: base, sql: SUM(t.a), topics: [X, Y]}\n", "")
-    write_files(kb.root, {"b.yaml": "metrics:\n- name: base\n  topics: [Y, X]\n  sql: |\n    sum( T.a )\n"})
+    write_files(
+        kb.root, {"b.yaml": "metrics:\n- name: base\n  topics: [Y, X]\n  sql: |\n    sum( T.a )\n"}
+    )
     before = snapshot(kb.root), git(kb.root, "status", "--porcelain")
     outcome = cli("diff", "--json", "--fail-on", "any", kb=kb)
     assert (outcome.status, outcome.json["changes"]) == (0, [])
@@ -60,7 +62,9 @@ def test_markdown_keeps_users_text_in_its_cell(cli, kb):
     from markdown_it import MarkdownIt
 
     kb.edit("metric", "spare", description="a | b `c` <img src=x> @team")
-    html = MarkdownIt("gfm-like", {"linkify": False}).render(cli("diff", "--format", "markdown", kb=kb).out)
+    html = MarkdownIt("gfm-like", {"linkify": False}).render(
+        cli("diff", "--format", "markdown", kb=kb).out
+    )
     assert "<code>a | b `c` &lt;img src=x&gt; @team</code>" in html
     assert html.count("<td>") == 3
 
@@ -73,7 +77,7 @@ def test_diff_needs_a_revision_that_exists(cli, kb, make_kb):
 
 @pytest.fixture
 def faulty(kb):
-    write_files(kb.root, {"a,b.yaml": "metrics:\n  - name: m\n    sql: SUM(t.\"50%<\")\n"})
+    write_files(kb.root, {"a,b.yaml": 'metrics:\n  - name: m\n    sql: SUM(t."50%<")\n'})
     return kb
 
 
@@ -88,8 +92,14 @@ def test_sarif(cli, faulty):
     report = cli("validate", "--format", "sarif", kb=faulty).json
     (run,) = report["runs"]
     place = run["results"][0]["locations"][0]["physicalLocation"]
-    assert (report["version"], place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("2.1.0", "our%20kb/a%2Cb.yaml", 3)
-    assert {each["ruleId"] for each in run["results"]} == {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    assert (report["version"], place["artifactLocation"]["uri"], place["region"]["startLine"]) == (
+        "2.1.0",
+        "our%20kb/a%2Cb.yaml",
+        3,
+    )
+    assert {each["ruleId"] for each in run["results"]} == {
+        rule["id"] for rule in run["tool"]["driver"]["rules"]
+    }
 
 
 @pytest.mark.parametrize(("flags", "failures"), [((), 1), (("--strict",), 3)])
@@ -101,4 +111,7 @@ def test_junit(cli, faulty, flags, failures):
 
 def test_warnings_fail_only_when_strict_and_an_empty_folder_always(cli, kb, tmp_path):
     (tmp_path / "empty").mkdir()
-    assert [cli("validate", *more).status for more in ([kb.root], [kb.root, "--strict"], [tmp_path / "empty"])] == [0, 1, 1]
+    assert [
+        cli("validate", *more).status
+        for more in ([kb.root], [kb.root, "--strict"], [tmp_path / "empty"])
+    ] == [0, 1, 1]

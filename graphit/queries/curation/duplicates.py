@@ -28,7 +28,7 @@ _CONTRASTS = frozenset(
     actual budget forecast pre post before after incl excl with without high low top bottom
     """.split()
 )
-_CLOSE_IN_MEANING = 0.8
+_CLOSE_IN_MEANING = 0.72
 
 
 def duplicates(survey: Survey, alike: Alike | None) -> Iterator[Suggestion]:

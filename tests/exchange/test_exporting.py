@@ -1,0 +1,163 @@
+import json
+import re
+import shutil
+from urllib.parse import unquote
+
+import jsonschema
+import networkx as nx
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+
+import graphit
+from tests.support.files import corpus, snapshot, unavailable, write_files
+
+TRICKY = '</script><img src=x onerror="window.hit=1"> <!-- [a](b) *c* | \' \\ `d`'
+ODD = {
+    "tables": [
+        {"name": '/a"]; b', "description": TRICKY, "columns": [{"name": "id"}]},
+        {"name": "CON"},
+    ],
+    "relationships": [{"name": 'x" --> y', "from": "CON.id", "to": "orders.id"}],
+    "metrics": [
+        {
+            "name": "../../odd </script>",
+            "description": TRICKY,
+            "table": "CON",
+            "sql": "COUNT(*)",
+            "meta": {"a": ["b"]},
+        },
+        {"name": "rolling", "external": "28 days"},
+    ],
+}
+
+
+@pytest.fixture
+def kb(shop):
+    write_files(shop.root, {"odd.yaml": yaml.safe_dump(ODD)})
+    assert [each for each in shop.validate() if each.severity == "error"] == []
+    return shop
+
+
+def graph(kb):
+    nodes = {node.id: (node.fields, node.primary_table, node.home_domain) for node in kb.nodes()}
+    return nodes, {edge[:5] for edge in kb.edges()}, set(kb.placements())
+
+
+def test_osi_is_valid_against_the_official_schema(cli, kb):
+    schema = json.loads(
+        corpus("osi/ossie-0.1.1/core-spec/osi-schema.json").read_text(encoding="utf-8")
+    )
+    jsonschema.validate(document := yaml.safe_load(cli("export", "osi", kb=kb).out), schema)
+    assert len(document["semantic_model"][0]["metrics"]) >= 40
+
+
+@pytest.mark.parametrize(
+    "project",
+    [None, "osi/ossie-0.1.1", "dbt/metricflow-simple-manifest", "lookml/cortex-salesforce"],
+)
+def test_osi_out_and_in_again_is_the_same_graph(cli, kb, tmp_path, project):
+    if project:
+        cli("import", corpus(project), "--into", tmp_path / "real")
+        kb = graphit.open(tmp_path / "real")
+    cli("export", "osi", "-o", tmp_path / "out.yaml", kb=kb)
+    assert cli("import", tmp_path / "out.yaml", "--into", tmp_path / "back").status == 0
+    assert graph(graphit.open(tmp_path / "back")) == graph(kb)
+
+
+def test_json_and_graphml_hold_the_whole_graph(cli, kb):
+    record, parsed = (
+        cli("export", "json", kb=kb).json,
+        nx.parse_graphml(cli("export", "graphml", kb=kb).out),
+    )
+    assert (
+        {node["id"] for node in record["nodes"]}
+        == set(parsed)
+        == set(kb.to_networkx())
+        == {node.id for node in kb.nodes()}
+    )
+    assert len(record["edges"]) == parsed.number_of_edges() == len(kb.edges())
+    assert parsed.nodes["metric:../../odd </script>"]["description"] == TRICKY
+
+
+def test_the_wiki_stays_in_its_folder_and_its_links_lead_somewhere(cli, kb, tmp_path):
+    wiki = tmp_path / "a/b/wiki"
+    before = snapshot(tmp_path)
+    cli("export", "markdown", "-o", wiki, kb=kb)
+    assert all(name.startswith("a/b/wiki/") for name in snapshot(tmp_path).keys() - before.keys())
+    pages = {
+        path: MarkdownIt("commonmark").enable("table").render(path.read_text(encoding="utf-8"))
+        for path in wiki.rglob("*.md")
+    }
+    links = [
+        path.parent / unquote(link.partition("#")[0])
+        for path, html in pages.items()
+        for link in re.findall(r'href="(.*?)"', html)
+    ]
+    assert len(links) > 200
+    assert [link for link in links if not link.exists()] == []
+    assert not any("<img" in html for html in pages.values())
+    assert any("&lt;!-- [a](b) *c* | ' \\ `d`" in html for html in pages.values())
+
+
+@pytest.mark.parametrize(
+    ("only", "joins"), [((), 14), (("--table", "refunds"), 1), (("--domain", "Finance"), 2)]
+)
+def test_mermaid_draws_the_chosen_joins(cli, kb, only, joins):
+    text = cli("export", "mermaid", *only, kb=kb).out
+    assert len(re.findall(r"(?m)^ +\w+ \S*(--|\.\.)\S* ", text)) == joins
+    assert all(line.count('"') in (0, 2) for line in text.splitlines())
+
+
+def test_cypher_runs_on_ladybug(cli, kb, tmp_path):
+    import ladybug
+
+    assert cli("export", "ladybug", "-o", tmp_path / "graph", kb=kb).status == 0
+    connection = ladybug.Connection(ladybug.Database(tmp_path / "graph", read_only=True))
+    asked = "MATCH (a {id: 'metric:net_revenue'})-[e:depends_on]->(b {kind: 'metric'}) RETURN b.name, e.confidence ORDER BY b.name"
+    assert connection.execute(asked).get_all() == [["gross_revenue", 0.9], ["refunded_amount", 0.9]]
+    assert connection.execute(
+        "MATCH (a {name: '../../odd </script>'}) RETURN a.description"
+    ).get_all() == [[TRICKY]]
+
+
+@pytest.mark.parametrize("form", ["json", "ladybug"])
+def test_an_export_never_replaces_a_file_of_the_kb(cli, kb, form):
+    before = snapshot(kb.root)
+    assert cli("export", form, "-o", kb.root / "company.yaml", kb=kb).status == 1
+    assert snapshot(kb.root) == before
+
+
+def test_html_in_chromium(cli, kb, tmp_path):
+    from playwright.sync_api import expect, sync_playwright
+
+    program = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or unavailable("chromium is not on PATH")
+    )
+    cli("export", "html", "-o", tmp_path / "kb.html", kb=kb)
+    address, requests, errors = (tmp_path / "kb.html").as_uri(), [], []
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program, args=quiet).new_page()
+        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(f"{address}#table:orders")
+        expect(page.locator("main svg")).to_contain_text("customers")
+        page.fill("#search", "turnovr")
+        page.press("#search", "Enter")
+        expect(page.locator("main h1")).to_contain_text("net_revenue")
+        page.locator("main a", has_text="gross_revenue").first.click()
+        expect(page).to_have_url(f"{address}#metric:gross_revenue")
+        page.fill("#search", "")
+        expect(page.locator("#tree a.current")).to_contain_text("gross_revenue")
+        page.locator("#tree a", has_text="odd </script>").click()
+        expect(page.locator("main p").first).to_have_text(TRICKY)
+        assert page.evaluate("window.hit") is None
+    assert (set(requests), errors) == ({address}, [])
