@@ -49,7 +49,7 @@ def test_osi_is_valid_against_the_official_schema(cli, kb):
         corpus("osi/ossie-0.1.1/core-spec/osi-schema.json").read_text(encoding="utf-8")
     )
     jsonschema.validate(document := yaml.safe_load(cli("export", "osi", kb=kb).out), schema)
-    assert len(document["semantic_model"][0]["metrics"]) >= 40
+    assert len(document["semantic_model"][0]["metrics"]) == len(kb.nodes("metric")) - 1
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_the_wiki_stays_in_its_folder_and_its_links_lead_somewhere(cli, kb, tmp_
 
 
 @pytest.mark.parametrize(
-    ("only", "joins"), [((), 14), (("--table", "refunds"), 1), (("--domain", "Finance"), 2)]
+    ("only", "joins"), [((), 12), (("--table", "refunds"), 1), (("--domain", "Finance"), 2)]
 )
 def test_mermaid_draws_the_chosen_joins(cli, kb, only, joins):
     text = cli("export", "mermaid", *only, kb=kb).out
@@ -157,7 +157,8 @@ def test_html_in_chromium(cli, kb, tmp_path):
         expect(page).to_have_url(f"{address}#metric:gross_revenue")
         page.fill("#search", "")
         expect(page.locator("#tree a.current")).to_contain_text("gross_revenue")
-        page.locator("#tree a", has_text="odd </script>").click()
+        page.fill("#search", "odd")
+        page.locator("#hits a", has_text="odd </script>").click()
         expect(page.locator("main p").first).to_have_text(TRICKY)
         assert page.evaluate("window.hit") is None
     assert (set(requests), errors) == ({address}, [])

@@ -43,7 +43,7 @@ REAL = {
     ),
     "lookml/cortex-salesforce": (
         """ATTACH ':memory:' AS "GCP Project ID"; USE "GCP Project ID"; CREATE SCHEMA "Reporting Dataset Name";
-           CREATE TABLE "Reporting Dataset Name".SalesActivities AS FROM (VALUES
+           CREATE TABLE "Reporting Dataset Name".SalesActivities AS SELECT *, NULL AS OpportunityId FROM (VALUES
              (1, 'a', 'Unqualified', 'x'), (2, 'a', 'Unqualified', 'x'), (2, 'a', 'Unqualified', 'x'), (3, 'b', 'Open', 'y')
            ) t(ActivityId, LeadId, LeadStatus, OwnerId)""",
         {"count_activity": 3, "count_activity_Owner": 2, "activities_per_unqualified_leads": 2},

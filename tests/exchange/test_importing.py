@@ -21,7 +21,7 @@ def bring(cli, tmp_path):
 @pytest.mark.parametrize(
     ("source", "node", "key", "value"),
     [
-        ("osi", "synonym:nation", "canonical", ["land"]),
+        ("osi", "synonym:nation", "canonical", ["customers.land"]),
         ("dbt, with semantic_models", "metric:revenue", "description", "What customers owe"),
         ("dbt, with semantic_models", "table:orders", "domain_id", "sales"),
         ("dbt, with semantic_models", "column:orders.amount", "type", "integer"),

@@ -1,0 +1,1 @@
+def app(work): pass

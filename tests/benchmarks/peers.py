@@ -1,0 +1,28 @@
+"""The tools that graphit is compared with, each in an environment of its own."""
+
+import shutil
+import subprocess
+import sys
+
+from tests.benchmarks import models
+from tests.benchmarks.timing import Job
+
+
+def _installed(folder, *requirements):
+    if not (folder / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
+        subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
+        (folder / "ready").touch()
+    return folder / "bin"
+
+
+def sidemantic(work, tables):
+    programs = _installed(work / "sidemantic", "sidemantic==0.13.*")
+    return Job([programs / "sidemantic", "validate", models.for_sidemantic(work / f"sidemantic-{tables}", tables)])
+
+
+def dbt_with_metricflow(work, tables):
+    programs = _installed(work / "dbt", "dbt-metricflow", "dbt-duckdb")
+    project = models.for_dbt(work / f"dbt-{tables}", tables)
+    both = ["sh", "-c", '"$0"/dbt parse && "$0"/mf validate-configs --skip-dw', programs]
+    return Job(both, lambda: shutil.rmtree(project / "target", ignore_errors=True), project)
