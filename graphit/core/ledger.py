@@ -36,6 +36,7 @@ class FileGraph(NamedTuple):
 
 
 def digest(data: bytes) -> str:
-    from hashlib import blake2b
+    # A command that finds the index fresh never needs hashlib.
+    import hashlib
 
-    return blake2b(data, digest_size=12).hexdigest()
+    return hashlib.blake2b(data, digest_size=12).hexdigest()

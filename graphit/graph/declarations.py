@@ -100,7 +100,8 @@ def _foreign(root: Mapping) -> str | None:
     if tool:
         return f"This looks like a {tool} file. Convert it with `graphit import`, or {leave_out}."
     keys = root.values.keys()
-    if len(keys) > 1 and not any(unknown_key("file", k, root, SECTIONS, ())[1] for k in keys):
+    meant = (unknown_key("file", key, root, SECTIONS, ())[1] for key in keys)
+    if len(keys) > 1 and keys.isdisjoint(SECTIONS) and not any(meant):
         if keys <= SETTINGS.keys():
             return "These are settings. They are read from graphit.yaml at the KB's root only."
         return f"This file holds none of a KB's lists. Move it out of the KB, or {leave_out}."

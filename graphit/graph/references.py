@@ -1,5 +1,6 @@
 """A reference as the YAML writes it: `status`, `orders.status` or `column:orders.status`."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphit.core.ids import fold, split_id
@@ -15,6 +16,7 @@ class Reference(NamedTuple):
     member: Word | None
 
 
+@lru_cache(maxsize=1024)
 def parse_reference(text: str) -> Reference:
     """
     >>> reference = parse_reference("column: orders.ship to")
@@ -36,6 +38,7 @@ def trimmed(text: str, start: int, end: int) -> Word:
     return Word(word, start, start + len(word))
 
 
+@lru_cache(maxsize=1024)
 def table_key(text: str) -> str:
     """The folded table that `orders`, `table:orders` or `orders.id` names."""
     reference = parse_reference(text)

@@ -1,6 +1,5 @@
 """`graphit.yaml` to settings."""
 
-from pathspec import GitIgnoreSpec
 from sqlglot.dialects import DIALECT_MODULE_NAMES
 
 from graphit.core.diagnostics import DEFAULT_LEVELS, Finding, Level
@@ -53,6 +52,10 @@ def read_settings(source: Source) -> tuple[Settings, KbFile]:
 
 def exclusion_rules(patterns: tuple[str, ...]) -> list[tuple[str, bool]]:
     """Each pattern as a regular expression, and whether a match is left out or taken back in."""
+    if not patterns:
+        return []
+    from pathspec import GitIgnoreSpec
+
     spec = GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
     return [(each.regex.pattern, bool(each.include)) for each in spec.patterns if each.regex]
 

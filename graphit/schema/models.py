@@ -1,12 +1,14 @@
-"""The pydantic models, made from the table of fields."""
+"""The pydantic schemas, made from the table of fields.
+
+They are core schemas, which load in a fraction of the time that pydantic's classes take.
+"""
 
 import re
-from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Any, Literal
 
-import pydantic
-from typing_extensions import TypedDict
+from pydantic_core import CoreSchema, SchemaValidator, ValidationError
+from pydantic_core import core_schema as core
 
 from graphit.core.diagnostics import DEFAULT_LEVELS
 from graphit.core.kinds import SECTIONS, Kind
@@ -14,9 +16,15 @@ from graphit.core.wording import quoted
 from graphit.schema.fields import FIELDS, SETTINGS, Field
 
 _LEVELS = ("error", "warning", "off")
+
+
+def _in_json(**keys: Any) -> dict[str, Any]:
+    return {"pydantic_js_updates": keys}
+
+
 # Editors read `010` and `no` as a number and a boolean. graphit reads them as text.
-_ANY_SCALAR = {"type": ["string", "number", "boolean", "null"]}
-_Text = Annotated[str, pydantic.WithJsonSchema(_ANY_SCALAR)]
+_TEXT = core.str_schema(metadata=_in_json(type=["string", "number", "boolean", "null"]))
+_TEXTS = core.list_schema(_TEXT)
 
 
 def _as_list(value: object) -> object:
@@ -30,46 +38,51 @@ def _as_choice(value: object) -> object:
     return re.sub(r"[ -]", "_", value.strip().lower()).removesuffix("_join").removesuffix("_outer")
 
 
-def _annotation(field: Field, *, nested: bool) -> Any:
-    literal: Any = Literal
-    if field.shape == "choice":
-        return Annotated[literal[field.choices], pydantic.BeforeValidator(_as_choice)]
-    if field.shape == "columns":
-        # Loading checks each column by itself, so that a bad one costs that column alone.
-        return list.__class_getitem__(_model("column", nested=True) if nested else Any)
-    if field.shape == "levels":
-        if not nested:
-            return dict[str, Any]
-        return dict.__class_getitem__((literal[tuple(DEFAULT_LEVELS)], literal[(*_LEVELS, False)]))
-    one_or_many = pydantic.BeforeValidator(_as_list, json_schema_input_type=_Text | list[_Text])
-    return {
-        "text": _Text,
-        "list": Annotated[list[_Text], one_or_many],
-        "flag": bool,
-        "flag_or_text": Annotated[bool | str, pydantic.Field(union_mode="left_to_right")],
-        "mapping": dict[str, Any],
-    }[field.shape]
+def _value(field: Field, *, nested: bool) -> CoreSchema:
+    """Loading checks each column and each level by itself, so that a bad one costs that alone."""
+    match field.shape:
+        case "text":
+            return _TEXT
+        case "list":
+            one_or_many = core.union_schema([_TEXT, _TEXTS])
+            return core.no_info_before_validator_function(
+                _as_list, _TEXTS, json_schema_input_schema=one_or_many
+            )
+        case "choice":
+            choices = core.literal_schema(list(field.choices))
+            return core.no_info_before_validator_function(_as_choice, choices)
+        case "flag":
+            return core.bool_schema()
+        case "flag_or_text":
+            return core.union_schema([core.bool_schema(), core.str_schema()], mode="left_to_right")
+        case "columns":
+            return core.list_schema(_model("column", nested=True) if nested else None)
+        case "levels" if nested:
+            codes = core.literal_schema(list(DEFAULT_LEVELS))
+            return core.dict_schema(codes, core.literal_schema([*_LEVELS, False]))
+    return core.dict_schema(core.str_schema())
 
 
-def _typed_dict(title: str, keys: Mapping[str, Any]) -> Any:
-    make: Any = TypedDict
-    return pydantic.with_config(extra="forbid")(make(title, dict(keys)))
-
-
-def _model(kind: Kind | Literal["settings"], *, nested: bool = False) -> Any:
+def _model(kind: Kind | Literal["settings"], *, nested: bool = False) -> CoreSchema:
     keys = {}
     for key, field in (SETTINGS if kind == "settings" else FIELDS[kind]).items():
-        annotation = _annotation(field, nested=nested)
-        if nested:
-            annotation = annotation if field.required else annotation | None
-            annotation = Annotated[annotation, pydantic.Field(description=field.help)]
-        keys[key] = annotation if nested and field.required else NotRequired[annotation]
-    return _typed_dict(kind.title(), keys)
+        value, is_required = _value(field, nested=nested), nested and field.required
+        keys[key] = core.typed_dict_field(
+            core.nullable_schema(value) if nested and not is_required else value,
+            required=is_required,
+            metadata=_in_json(description=field.help),
+        )
+    return _closed(kind.title(), keys)
+
+
+def _closed(title: str, keys: dict[str, core.TypedDictField]) -> CoreSchema:
+    about = _in_json(title=title, additionalProperties=False)
+    return core.typed_dict_schema(keys, extra_behavior="forbid", metadata=about)
 
 
 @cache
-def _adapter(kind: Kind | Literal["settings"]) -> pydantic.TypeAdapter[dict[str, Any]]:
-    return pydantic.TypeAdapter(_model(kind))
+def _validator(kind: Kind | Literal["settings"]) -> SchemaValidator:
+    return SchemaValidator(_model(kind))
 
 
 def validate(
@@ -80,10 +93,10 @@ def validate(
     >>> validate("metric", {"topics": "Revenue", "verified": "maybe"})
     ({'topics': ['Revenue']}, ['verified'])
     """
-    validator = _adapter(kind).validator
+    validator = _validator(kind)
     try:
         return validator.validate_python(values), []
-    except pydantic.ValidationError as error:
+    except ValidationError as error:
         bad = {problem["loc"][0] for problem in error.errors()}
         good = {key: value for key, value in values.items() if key not in bad}
         return validator.validate_python(good), [key for key in values if key in bad]
@@ -105,16 +118,15 @@ def expectation(field: Field) -> str:
 
 def json_schema(*, settings: bool = False) -> dict[str, Any]:
     """The JSON Schema of a KB file, or of `graphit.yaml`."""
-    if settings:
-        model = _model("settings", nested=True)
-    else:
-        optional: Any = NotRequired
-        sections = {
-            plural: optional[list.__class_getitem__(_model(kind, nested=True)) | None]
-            for plural, kind in SECTIONS.items()
-        }
-        model = _typed_dict("graphit knowledge base file", sections)
-    schema = pydantic.TypeAdapter(model).json_schema()
+    from pydantic.json_schema import GenerateJsonSchema
+
+    def section(kind: Kind) -> core.TypedDictField:
+        entries = core.nullable_schema(core.list_schema(_model(kind, nested=True)))
+        return core.typed_dict_field(entries, required=False)
+
+    sections = {plural: section(kind) for plural, kind in SECTIONS.items()}
+    file = _closed("graphit knowledge base file", sections)
+    schema = GenerateJsonSchema().generate(_model("settings", nested=True) if settings else file)
     # An empty file is fine.
     schema["type"] = ["object", "null"]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from itertools import product
 from typing import Any
 
 from graphit.core.ids import loose_key
@@ -25,6 +27,7 @@ _INDEXES = {
     "placements": ("id", "file"),
     "diagnostics": ("id", "file"),
 }
+_TYPES = {str: "TEXT", int: "INTEGER", float: "REAL"}
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -33,27 +36,52 @@ def read_ledgers(connection: sqlite3.Connection) -> dict[str, Ledger]:
     return {file: Ledger(digest, decode(a), decode(b)) for file, digest, a, b in rows}
 
 
-def rebuild(connection: sqlite3.Connection, graphs: Iterable[tuple[str, FileGraph]]) -> None:
-    """Replace whatever is there, of any version."""
-    from sqlite_utils import Database
-
+def rebuild(
+    connection: sqlite3.Connection,
+    graphs: Iterable[tuple[str, FileGraph]],
+    parts: Iterable[str] = (),
+) -> None:
+    """Replace whatever is there, of any version. `parts` are attached, and hold more rows."""
     listing = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
     for (name,) in connection.execute(listing).fetchall():
-        connection.execute('DROP TABLE IF EXISTS "{}"'.format(name.replace('"', '""')))
-    # sqlite-utils commits as it goes, so it draws up the schema in a database of its own.
-    blueprint = Database(memory=True)
-    for table, columns in _TABLES.items():
-        blueprint.create_table(table, columns)
-        for column in _INDEXES.get(table, ()):
-            blueprint.table(table).create_index([column])
-    statements = blueprint.execute("SELECT type, sql FROM sqlite_master").fetchall()
-    blueprint.close()
-    for statement in (sql for kind, sql in statements if kind == "table"):
-        connection.execute(statement)
+        connection.execute('DROP TABLE IF EXISTS main."{}"'.format(name.replace('"', '""')))
+    _create_tables(connection)
     _insert_graphs(connection, graphs)
+    for part, table in product(parts, _INDEXES):
+        connection.execute(f"INSERT INTO main.{table} SELECT * FROM {part}.{table}")
     # Indexes are quicker to make once the rows are in.
-    for statement in (sql for kind, sql in statements if kind == "index"):
-        connection.execute(statement)
+    for table, columns in _INDEXES.items():
+        for column in columns:
+            connection.execute(f"CREATE INDEX main.{table}_by_{column} ON {table} ({column})")
+
+
+def write_part(path: str, graphs: Iterable[tuple[str, FileGraph]]) -> None:
+    with closing(sqlite3.connect(path)) as part:
+        part.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        _create_tables(part)
+        _insert_graphs(part, graphs)
+        part.commit()
+
+
+@contextmanager
+def attached(connection: sqlite3.Connection, paths: Iterable[str]) -> Iterator[list[str]]:
+    """Outside a transaction."""
+    names: list[str] = []
+    try:
+        for number, path in enumerate(paths):
+            connection.execute(f"ATTACH ? AS part{number}", (path,))
+            names.append(f"part{number}")
+        yield names
+    finally:
+        connection.rollback()
+        for name in names:
+            connection.execute(f"DETACH {name}")
+
+
+def _create_tables(connection: sqlite3.Connection) -> None:
+    for table, columns in _TABLES.items():
+        typed = ", ".join(f'"{name}" {_TYPES[kind]}' for name, kind in columns.items())
+        connection.execute(f"CREATE TABLE {table} ({typed})")
 
 
 def copy_in_memory(store: RowStore, meta: Mapping[str, Any]) -> SqliteStore:
@@ -94,7 +122,10 @@ def _insert_graphs(connection: sqlite3.Connection, graphs: Iterable[tuple[str, F
             (
                 *node[:5],
                 node.primary_table or "",
-                *node[6:9],
+                node.home_domain,
+                # sqlite3 binds plain numbers much faster than booleans.
+                int(node.declared),
+                int(node.broken),
                 _encode(node.fields),
                 _encode(node.derived) if node.derived else "{}",
                 None if node.kind == "unresolved" else loose_key(node.name),

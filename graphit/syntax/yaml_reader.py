@@ -85,7 +85,7 @@ class _Composer:
         merged: list[YamlNode] = []
         while type(event := self._next_event()) is not yaml.MappingEndEvent:
             key = self._node(event, depth)
-            if not isinstance(key, Scalar):
+            if type(key) is not Scalar:
                 raise YamlError(
                     "A key must be plain text. If this is a value with braces or brackets, "
                     "put it in quotes.",

@@ -11,6 +11,7 @@ from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from zlib import crc32
 
+from graphit.core.ledger import Source
 from graphit.core.version import __version__
 from graphit.schema.settings import SETTINGS_FILE
 from graphit.store.sqlite_reader import SqliteStore
@@ -120,16 +121,45 @@ class Index:
             is_loaded = bool(self._latest and self._latest[1].generation == known.generation)
             if is_current and (is_loaded or not load):
                 return
-            loaded, known, listing = self._load(connection, known, listing)
-            if is_current and loaded.graphs.keys() == {SETTINGS_FILE} and not loaded.removed:
-                self._latest = loaded, known
-                return
+            sources, known, listing = self._read_files(known, listing)
             # Files that were read while an edit was being written may be half old and half new.
-            is_torn = write_mark(self._root) != mark and attempt < _ATTEMPTS - 1
-            if not is_torn and self._store(connection, loaded, known, listing):
+            if write_mark(self._root) != mark and attempt < _ATTEMPTS - 1:
+                continue
+            if self._derive(connection, sources, known, listing, load=load):
                 connection.execute("BEGIN")
                 return
         raise sqlite3.OperationalError("the index stays locked by other commands")
+
+    def _derive(
+        self,
+        connection: sqlite3.Connection,
+        sources: dict[str, Source],
+        known: Known,
+        listing: dict[str, Listed],
+        *,
+        load: bool,
+    ) -> bool:
+        """False when another command was quicker."""
+        from graphit.graph.library import Shelf
+        from graphit.store.sqlite_writer import read_ledgers
+        from graphit.workspace.loading import Loaded, needs_whole_load
+        from graphit.workspace.parallel_build import parts_of
+
+        ledgers = read_ledgers(connection) if known.generation else {}
+        # Deriving takes a while, and must not keep other commands from writing.
+        connection.rollback()
+        # An edit needs the parsed files in this process.
+        if not load and needs_whole_load(sources, ledgers):
+            with parts_of(sources) as parts:
+                if parts:
+                    return _store_parts(connection, parts, sources, known, listing)
+        self._shelf = self._shelf or Shelf()
+        loaded = Loaded(sources, ledgers, self._shelf)
+        digests = {path: marks[1] for path, marks in known.files.items()}
+        if load and ledgers and digests == {path: each.digest for path, each in sources.items()}:
+            self._latest = loaded, known
+            return True
+        return self._store(connection, loaded, known, listing)
 
     def _is_current(
         self, connection: sqlite3.Connection, known: Known, listing: dict[str, Listed]
@@ -148,17 +178,12 @@ class Index:
                 connection.execute("BEGIN")
         return True
 
-    def _load(
-        self, connection: sqlite3.Connection, known: Known, listing: dict[str, Listed]
-    ) -> "tuple[Loaded, Known, dict[str, Listed]]":
-        from graphit.graph.library import Shelf
+    def _read_files(
+        self, known: Known, listing: dict[str, Listed]
+    ) -> tuple[dict[str, Source], Known, dict[str, Listed]]:
+        """Under the exclusions that the settings have now."""
         from graphit.graph.settings_file import exclusion_rules, read_settings
-        from graphit.store.sqlite_writer import read_ledgers
-        from graphit.workspace.loading import Loaded
 
-        ledgers = read_ledgers(connection) if known.generation else {}
-        # Deriving takes a while, and must not keep other commands from writing.
-        connection.rollback()
         rules: Rules = []
         if SETTINGS_FILE in listing:
             source = read_source(self._root, SETTINGS_FILE, listing[SETTINGS_FILE])
@@ -166,8 +191,7 @@ class Index:
         if list(rules) != list(known.rules):
             listing = scan(self._root, rules)
         sources = {path: read_source(self._root, path, each) for path, each in listing.items()}
-        self._shelf = self._shelf or Shelf()
-        return Loaded(sources, ledgers, self._shelf), known._replace(rules=rules), listing
+        return sources, known._replace(rules=rules), listing
 
     def _store(
         self,
@@ -176,32 +200,60 @@ class Index:
         known: Known,
         listing: dict[str, Listed],
     ) -> bool:
-        """False when another command has changed the index since `known` was read."""
         from graphit.store import sqlite_writer
 
-        graphs, settings = loaded.graphs, loaded.settings
-        connection.execute("BEGIN IMMEDIATE")
-        if _known(connection).generation != known.generation:
-            connection.rollback()
+        graphs = loaded.graphs
+        if not _begin_writing(connection, known):
             return False
         if loaded.is_whole:
             sqlite_writer.rebuild(connection, graphs.items())
         else:
             sqlite_writer.update(connection, graphs, loaded.removed)
-        digests = {
-            **loaded.model.library.digests,
-            SETTINGS_FILE: graphs[SETTINGS_FILE].ledger.digest,
-        }
-        files = {path: (each.signature, digests[path]) for path, each in listing.items()}
-        known = Known(os.urandom(8).hex(), known.rules, files)
-        sqlite_writer.set_files(connection, ((path, *marks) for path, marks in files.items()))
-        meta = {"stamp": _stamp(), "generation": known.generation, "rules": known.rules}
-        sqlite_writer.set_meta(
-            connection, {**meta, "title": settings.name, "dialect": settings.dialect}
-        )
-        connection.commit()
-        self._latest = loaded, known
+        self._latest = loaded, _commit(connection, loaded.sources, known.rules, listing)
         return True
+
+
+def _store_parts(
+    connection: sqlite3.Connection,
+    parts: list[str],
+    sources: Mapping[str, Source],
+    known: Known,
+    listing: dict[str, Listed],
+) -> bool:
+    from graphit.store import sqlite_writer
+
+    with sqlite_writer.attached(connection, parts) as names:
+        if is_ours := _begin_writing(connection, known):
+            sqlite_writer.rebuild(connection, (), names)
+            _commit(connection, sources, known.rules, listing)
+    return is_ours
+
+
+def _begin_writing(connection: sqlite3.Connection, known: Known) -> bool:
+    """False when another command has changed the index since `known` was read."""
+    connection.execute("BEGIN IMMEDIATE")
+    if _known(connection).generation != known.generation:
+        connection.rollback()
+    return connection.in_transaction
+
+
+def _commit(
+    connection: sqlite3.Connection,
+    sources: Mapping[str, Source],
+    rules: Rules,
+    listing: dict[str, Listed],
+) -> Known:
+    from graphit.graph.settings_file import read_settings
+    from graphit.store import sqlite_writer
+
+    settings, _ = read_settings(sources.get(SETTINGS_FILE, Source(b"")))
+    files = {path: (each.signature, sources[path].digest) for path, each in listing.items()}
+    known = Known(os.urandom(8).hex(), rules, files)
+    sqlite_writer.set_files(connection, ((path, *marks) for path, marks in files.items()))
+    meta = {"stamp": _stamp(), "generation": known.generation, "rules": rules}
+    sqlite_writer.set_meta(connection, meta | {"title": settings.name, "dialect": settings.dialect})
+    connection.commit()
+    return known
 
 
 class _NoPlaceError(Exception):

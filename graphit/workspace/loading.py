@@ -17,6 +17,12 @@ from graphit.schema.settings import SETTINGS_FILE
 _EMPTY = "This folder holds no KB files. Check the path, or add an entry with `graphit add`."
 
 
+def needs_whole_load(sources: Mapping[str, Source], known: Mapping[str, Ledger]) -> bool:
+    """Every file's graph depends on the settings."""
+    previous = known.get(SETTINGS_FILE)
+    return previous is None or previous.digest != sources.get(SETTINGS_FILE, Source(b"")).digest
+
+
 class Loaded:
     """One state of a KB's files, and how it differs from the state that `known` describes."""
 
@@ -25,8 +31,7 @@ class Loaded:
     ) -> None:
         self.sources, self._shelf = sources, shelf
         self.settings, self._settings_file = read_settings(sources.get(SETTINGS_FILE, Source(b"")))
-        previous = known.get(SETTINGS_FILE)
-        self.is_whole = previous is None or previous.digest != self._settings_file.digest
+        self.is_whole = needs_whole_load(sources, known)
         self._known = {p: k for p, k in known.items() if p != SETTINGS_FILE and not self.is_whole}
         files = {path: source for path, source in sources.items() if path != SETTINGS_FILE}
         self.model = Model(Library(files, self.settings, self._known, shelf))

@@ -1,1 +1,2 @@
-def app(work): pass
+def app(work):
+    pass

@@ -19,7 +19,9 @@ def large_kb(work):
 
 def validate(work):
     usual, large = models.for_graphit(work / "usual", USUAL), large_kb(work)
-    ours, sidemantic, dbt = medians(5, cold(usual), peers.sidemantic(work, USUAL), peers.dbt_with_metricflow(work, USUAL))
+    ours, sidemantic, dbt = medians(
+        5, cold(usual), peers.sidemantic(work, USUAL), peers.dbt_with_metricflow(work, USUAL)
+    )
     report("cold `validate`, usual / sidemantic", ours, sidemantic, 0.7)
     report("cold `validate`, usual / dbt with MetricFlow", ours, dbt, 0.05)
     path, numbers = large / f"tables/{TABLE.name}.yaml", count()
@@ -54,7 +56,9 @@ def ask(work):
         "path": ["path", TABLE.name, models.tables(LARGE)[-1].name],
     }
     jobs = [graphit(kb, *arguments) for arguments in asked.values()]
-    base, exact, unchanged, misspelt, *others = medians(21, BASELINE, graphit(kb, "where", METRIC), *jobs)
+    base, exact, unchanged, misspelt, *others = medians(
+        21, BASELINE, graphit(kb, "where", METRIC), *jobs
+    )
     report("exact `where`, large / importing click and sqlite3", exact, base, 2)
     report("`validate` with nothing changed / the same", unchanged, base, 2)
     report("misspelt `where` / the same", misspelt, base, 3)
@@ -64,15 +68,22 @@ def ask(work):
 
 def change(work):
     kb, undo = large_kb(work), lambda: graphit(kb, "undo").start()[1].wait()
-    edits = [["edit", "table", TABLE.name, "--domain", "bonus"], ["rename", "metric", METRIC, "renamed"]]
+    edits = [
+        ["edit", "table", TABLE.name, "--domain", "bonus"],
+        ["rename", "metric", METRIC, "renamed"],
+    ]
     for arguments in edits:
         load = cold(shutil.copytree(kb, work / "large-copy", dirs_exist_ok=True))
         edit, of_load = medians(5, graphit(kb, *arguments, prepare=undo), load)
         undo()
         report(f"`{' '.join(arguments[:2])}`, large / cold `validate`", edit, of_load, 0.4)
     into, source = work / "imported", models.for_dbt(work / "dbt-source", USUAL)
-    importing = Job([GRAPHIT, "import", source, "--into", into], lambda: shutil.rmtree(into, ignore_errors=True))
-    report("`import` of 50 dbt tables / their cold `validate`", *medians(5, importing, cold(into)), 2)
+    importing = Job(
+        [GRAPHIT, "import", source, "--into", into], lambda: shutil.rmtree(into, ignore_errors=True)
+    )
+    report(
+        "`import` of 50 dbt tables / their cold `validate`", *medians(5, importing, cold(into)), 2
+    )
 
 
 def catalog(work):
@@ -81,7 +92,9 @@ def catalog(work):
         one, twenty = server.new_database(), server.new_database()
 
         def publish(database, project, **settings):
-            return graphit(kb, "publish", database.url, "--org", "o", "--project", project, **settings)
+            return graphit(
+                kb, "publish", database.url, "--org", "o", "--project", project, **settings
+            )
 
         publish(one, "p").seconds()
         for number in range(20):
@@ -93,4 +106,8 @@ def catalog(work):
             cold(kb).prepare()
             twenty.execute("UPDATE graphit.projects SET digest = ''")
 
-        report("`publish` with no index, large / cold `validate`", *medians(3, publish(twenty, "p0", prepare=forget), cold(kb)), 2)
+        report(
+            "`publish` with no index, large / cold `validate`",
+            *medians(3, publish(twenty, "p0", prepare=forget), cold(kb)),
+            2,
+        )

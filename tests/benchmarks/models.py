@@ -57,7 +57,10 @@ def tables(count):
 
     def dimension():
         n, number, text = next(serial), rng.choice(NUMBERS), rng.choice(TEXTS)
-        shapes = [f"CASE WHEN {number} > {n} THEN 'high' ELSE 'low' END", f"COALESCE({text}, 'none {n}')"]
+        shapes = [
+            f"CASE WHEN {number} > {n} THEN 'high' ELSE 'low' END",
+            f"COALESCE({text}, 'none {n}')",
+        ]
         return name(), rng.choice(shapes)
 
     for position in range(count):
@@ -81,20 +84,43 @@ def for_graphit(folder, count, *, in_one_file=False):
     files = {"company.yaml": {"domains": [*map(_entry, domains)], "topics": [*map(_entry, topics)]}}
     for n, table in enumerate(tables(count)):
         topic = topics[n % 20]
-        formulas = [(m.name, f"{m.function.upper()}({m.value})" + f" WHERE {m.condition}" * bool(m.condition)) for m in table.measures]
+        formulas = [
+            (
+                m.name,
+                f"{m.function.upper()}({m.value})" + f" WHERE {m.condition}" * bool(m.condition),
+            )
+            for m in table.measures
+        ]
         formulas += [(name, f"{a} / NULLIF({b}, 0)") for name, a, b in table.ratios]
         columns = [{"name": name, "type": kind} for name, kind in COLUMNS.items()]
-        join = {"name": f"{table.name}_parent", "from": f"{table.name}.parent_id", "to": f"{table.parent}.id"}
+        join = {
+            "name": f"{table.name}_parent",
+            "from": f"{table.name}.parent_id",
+            "to": f"{table.parent}.id",
+        }
         files[f"tables/{table.name}.yaml"] = {
-            "tables": [_entry(table.name, domain_id=domains[n % 10], primary_key=["id"], columns=columns)],
+            "tables": [
+                _entry(table.name, domain_id=domains[n % 10], primary_key=["id"], columns=columns)
+            ],
             "relationships": [join] if table.parent else [],
-            "metrics": [_entry(name, sql=sql, table=table.name, topics=[topic]) for name, sql in formulas],
-            "dimensions": [_entry(name, sql=sql, table=table.name, topics=[topic]) for name, sql in table.dimensions],
+            "metrics": [
+                _entry(name, sql=sql, table=table.name, topics=[topic]) for name, sql in formulas
+            ],
+            "dimensions": [
+                _entry(name, sql=sql, table=table.name, topics=[topic])
+                for name, sql in table.dimensions
+            ],
         }
     if in_one_file:
         keys = dict.fromkeys(key for file in files.values() for key in file)
-        files = {"all.yaml": {key: [e for file in files.values() for e in file.get(key, ())] for key in keys}}
-    write_files(Path(folder), {"graphit.yaml": "version: 1\n", **{n: _dump(f) for n, f in files.items()}})
+        files = {
+            "all.yaml": {
+                key: [e for file in files.values() for e in file.get(key, ())] for key in keys
+            }
+        }
+    write_files(
+        Path(folder), {"graphit.yaml": "version: 1\n", **{n: _dump(f) for n, f in files.items()}}
+    )
     return Path(folder)
 
 
@@ -103,16 +129,30 @@ def for_sidemantic(folder, count):
     files = {}
     for table in tables(count):
         metrics = [
-            _entry(m.name, agg=m.function, sql=m.value, **({"filters": [m.condition]} if m.condition else {}))
+            _entry(
+                m.name,
+                agg=m.function,
+                sql=m.value,
+                **({"filters": [m.condition]} if m.condition else {}),
+            )
             for m in table.measures
         ]
         model = _entry(
             table.name,
             table=table.name,
             primary_key="id",
-            relationships=[{"name": table.parent, "type": "many_to_one", "foreign_key": "parent_id"}] * bool(table.parent),
-            dimensions=[_entry(name, type="categorical", sql=sql) for name, sql in table.dimensions],
-            metrics=metrics + [_entry(name, type="derived", sql=f"{a} / NULLIF({b}, 0)") for name, a, b in table.ratios],
+            relationships=[
+                {"name": table.parent, "type": "many_to_one", "foreign_key": "parent_id"}
+            ]
+            * bool(table.parent),
+            dimensions=[
+                _entry(name, type="categorical", sql=sql) for name, sql in table.dimensions
+            ],
+            metrics=metrics
+            + [
+                _entry(name, type="derived", sql=f"{a} / NULLIF({b}, 0)")
+                for name, a, b in table.ratios
+            ],
         )
         files[f"{table.name}.yml"] = _dump({"models": [model]})
     write_files(Path(folder), files)
@@ -120,7 +160,11 @@ def for_sidemantic(folder, count):
 
 
 def for_dbt(folder, count):
-    spine = {"name": "spine", "time_spine": {"standard_granularity_column": "day"}, "columns": [{"name": "day", "granularity": "day"}]}
+    spine = {
+        "name": "spine",
+        "time_spine": {"standard_granularity_column": "day"},
+        "columns": [{"name": "day", "granularity": "day"}],
+    }
     files = {
         "dbt_project.yml": "name: bench\nprofile: bench\nflags: {send_anonymous_usage_stats: false}\n",
         "profiles.yml": "bench: {target: dev, outputs: {dev: {type: duckdb, path: ':memory:'}}}\n",
@@ -149,11 +193,19 @@ def _dbt_file(table):
         model=f"ref('{table.name}')",
         defaults={"agg_time_dimension": "created_at"},
         entities=[{"name": table.name, "type": "primary", "expr": "id"}, *foreign],
-        dimensions=[time, *(_entry(name, type="categorical", expr=sql) for name, sql in table.dimensions)],
+        dimensions=[
+            time,
+            *(_entry(name, type="categorical", expr=sql) for name, sql in table.dimensions),
+        ],
         measures=[measure(each) for each in table.measures],
     )
     return {
-        "models": [{"name": table.name, "columns": [{"name": n, "data_type": t} for n, t in COLUMNS.items()]}],
+        "models": [
+            {
+                "name": table.name,
+                "columns": [{"name": n, "data_type": t} for n, t in COLUMNS.items()],
+            }
+        ],
         "semantic_models": [semantic_model],
         "metrics": [metric(m.name, "simple", measure=m.name) for m in table.measures]
         + [metric(name, "ratio", numerator=a, denominator=b) for name, a, b in table.ratios],

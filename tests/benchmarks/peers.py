@@ -18,11 +18,18 @@ def _installed(folder, *requirements):
 
 def sidemantic(work, tables):
     programs = _installed(work / "sidemantic", "sidemantic==0.13.*")
-    return Job([programs / "sidemantic", "validate", models.for_sidemantic(work / f"sidemantic-{tables}", tables)])
+    return Job(
+        [
+            programs / "sidemantic",
+            "validate",
+            models.for_sidemantic(work / f"sidemantic-{tables}", tables),
+        ]
+    )
 
 
 def dbt_with_metricflow(work, tables):
-    programs = _installed(work / "dbt", "dbt-metricflow", "dbt-duckdb")
+    # Later releases of dbt-core fetch a parser from GitHub as they install.
+    programs = _installed(work / "dbt", "dbt-core<1.12", "dbt-metricflow", "dbt-duckdb")
     project = models.for_dbt(work / f"dbt-{tables}", tables)
     both = ["sh", "-c", '"$0"/dbt parse && "$0"/mf validate-configs --skip-dw', programs]
     return Job(both, lambda: shutil.rmtree(project / "target", ignore_errors=True), project)

@@ -20,7 +20,9 @@ def imported(work):
     shutil.rmtree(work / "corpus", ignore_errors=True)
     projects = json.loads((CORPUS / "counts.json").read_text(encoding="utf-8")).keys() - {"_rules"}
     for project in sorted(projects):
-        import_model(CORPUS / project, work / "corpus" / project, None, None, update=False, dry_run=False)
+        import_model(
+            CORPUS / project, work / "corpus" / project, None, None, update=False, dry_run=False
+        )
         yield graphit.open(work / "corpus" / project, semantic=False)
 
 
@@ -60,9 +62,18 @@ def search(work):
         names = sorted({node.name for node in kb.nodes() if len(node.name) > 1})
         for name in rng.sample(names, min(len(names), 100)):
             if (typo := with_one_typo(name, rng)) != name:
-                typos.append([loose_key(hit.name) for hit in kb.search(typo, limit=1)] == [loose_key(name)])
+                typos.append(
+                    [loose_key(hit.name) for hit in kb.search(typo, limit=1)] == [loose_key(name)]
+                )
     print("\n| Search | Questions | Recall@5 | MRR@20 |\n|---|---|---|---|")
     for semantic, found in ranks.items():
-        recall, reciprocal = mean(bool(r and r <= 5) for r in found), mean(1 / r if r else 0 for r in found)
-        print(f"| {'text and meaning' if semantic else 'text alone'} | {len(found)} | {recall:.3f} | {reciprocal:.3f} |")
-    print(f"\nOf {len(typos):,} names with one typo, {mean(typos):.1%} are found first. Target: 95%.")
+        recall, reciprocal = (
+            mean(bool(r and r <= 5) for r in found),
+            mean(1 / r if r else 0 for r in found),
+        )
+        print(
+            f"| {'text and meaning' if semantic else 'text alone'} | {len(found)} | {recall:.3f} | {reciprocal:.3f} |"
+        )
+    print(
+        f"\nOf {len(typos):,} names with one typo, {mean(typos):.1%} are found first. Target: 95%."
+    )

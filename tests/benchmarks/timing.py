@@ -26,7 +26,9 @@ class Job(NamedTuple):
     def start(self):
         self.prepare()
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        return time.perf_counter(), subprocess.Popen(self.command, cwd=self.folder, env=ENVIRONMENT, **quiet)
+        return time.perf_counter(), subprocess.Popen(
+            self.command, cwd=self.folder, env=ENVIRONMENT, **quiet
+        )
 
     def seconds(self):
         began, process = self.start()
@@ -58,7 +60,9 @@ def graphit(kb, *arguments, prepare=lambda: None):
 
 
 def cold(kb):
-    return graphit(kb, "validate", prepare=lambda: shutil.rmtree(kb / ".graphit", ignore_errors=True))
+    return graphit(
+        kb, "validate", prepare=lambda: shutil.rmtree(kb / ".graphit", ignore_errors=True)
+    )
 
 
 def settled(kb):
@@ -77,4 +81,7 @@ def medians(runs, *jobs):
 def report(work, value, against, target, unit="s"):
     ratio = value / against
     verdict = "met" if ratio <= target else "MISSED"
-    print(f"| {work} | {ratio:.3g} | {target:g} | {verdict} | {value:.3g} / {against:.3g} {unit} |", flush=True)
+    print(
+        f"| {work} | {ratio:.3g} | {target:g} | {verdict} | {value:.3g} / {against:.3g} {unit} |",
+        flush=True,
+    )

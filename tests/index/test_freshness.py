@@ -5,11 +5,13 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 
 import pytest
 
 import graphit
-from graphit.workspace import index, scanning
+from graphit.store import sqlite_writer
+from graphit.workspace import index, parallel_build, scanning
 from tests.support import mixed_styles
 from tests.support.files import PROJECT, SHOP, snapshot, write_files
 
@@ -165,3 +167,36 @@ def test_start_up_imports_no_heavy_library(example, arguments):
     assert done.returncode == 0 and "click" in imported
     heavy = {"pydantic", "sqlglot", "networkx", "sqlite_utils", "textual", "rich", "yaml"}
     assert not imported & heavy
+
+
+@pytest.fixture
+def in_parts(monkeypatch):
+    """Any KB is shared among three processes. The list grows with each part that is merged."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux builds in several processes")
+    merged, merge = [], sqlite_writer.attached
+    monkeypatch.setattr(parallel_build, "SHARE_BYTES", 1)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(3))
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    monkeypatch.setattr(
+        sqlite_writer, "attached", lambda c, parts: merged.extend(parts) or merge(c, parts)
+    )
+    return merged
+
+
+def test_several_processes_build_what_one_does(shop, request):
+    shutil.copy(PROJECT / "tests/fixtures/every_fault.yaml", shop.root)
+    expected = everything(shop)
+    merged = request.getfixturevalue("in_parts")
+    shutil.rmtree(shop.root / ".graphit")
+    kb = graphit.open(shop.root)
+    assert (everything(kb), len(merged)) == (expected, 3)
+    kb.rename("metric", "gross_revenue", "takings")
+    assert everything(kb) != expected
+    kb.undo()
+    assert everything(kb) == expected
+
+
+def test_a_process_that_dies_costs_only_time(shop, in_parts, monkeypatch):
+    monkeypatch.setattr(sqlite_writer, "write_part", lambda *_: os.kill(os.getpid(), 9))
+    assert (shop.where("turnover")[0].id, in_parts) == ("metric:net_revenue", [])
