@@ -13,12 +13,6 @@ from graphit.workspace.locating import STATE, own_folder
 
 VERSION = 1
 _FILE = f"{STATE}/search.sqlite"
-_SCHEMA = (
-    "CREATE TABLE weights (id TEXT PRIMARY KEY, weight REAL NOT NULL)",
-    "CREATE TABLE picks (question TEXT, id TEXT, times INTEGER, PRIMARY KEY (question, id))",
-    "CREATE TABLE switched_off (yes INTEGER PRIMARY KEY)",
-    f"PRAGMA user_version = {VERSION}",
-)
 # Two entries were reached together as often as the rarer of them was picked for a question.
 _PAIRS = """
     SELECT a.id, b.id, sum(min(a.times, b.times)) AS together
@@ -91,8 +85,8 @@ class SearchHistory:
                 (version,) = history.execute("PRAGMA user_version").fetchone()
                 if version > VERSION:
                     raise UnavailableError(f"A newer graphit wrote {_FILE}. Upgrade graphit.")
-                for statement in () if version else _SCHEMA:
-                    history.execute(statement)
+                if version < VERSION:
+                    _migrate(history)
                 yield history
                 history.commit()
         except (OSError, sqlite3.Error) as error:
@@ -100,6 +94,23 @@ class SearchHistory:
                 f"The search history in {_FILE} cannot be used: {error}. "
                 "`graphit feedback --clear` starts it anew."
             ) from None
+
+
+def _migrate(history: sqlite3.Connection) -> None:
+    """A released step never changes. `user_version` spares a search this slow import."""
+    from sqlite_utils import Database, Migrations
+
+    steps = Migrations("search")
+
+    @steps()
+    def create_tables(database: Database) -> None:
+        database.create_table("weights", {"id": str, "weight": float}, pk="id")
+        picks = {"question": str, "id": str, "times": int}
+        database.create_table("picks", picks, pk=("question", "id"))
+        database.create_table("switched_off", {"yes": int}, pk="yes")
+
+    steps.apply(Database(history, execute_plugins=False))
+    history.execute(f"PRAGMA user_version = {VERSION}")
 
 
 def _is_off(history: sqlite3.Connection) -> bool:

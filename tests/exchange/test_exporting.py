@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import graphit
 from tests.support.files import corpus, snapshot, unavailable, write_files
 
-TRICKY = '</script><img src=x onerror="window.hit=1"> <!-- [a](b) *c* | \' \\ `d`'
+TRICKY = '</script><img src=x onerror="window.ran=1"> <!-- [a](b) *c* | \' \\ `d`'
 ODD = {
     "tables": [
         {"name": '/a"]; b', "description": TRICKY, "columns": [{"name": "id"}]},
@@ -160,5 +160,5 @@ def test_html_in_chromium(cli, kb, tmp_path):
         page.fill("#search", "odd")
         page.locator("#hits a", has_text="odd </script>").click()
         expect(page.locator("main p").first).to_have_text(TRICKY)
-        assert page.evaluate("window.hit") is None
+        assert page.evaluate("window.ran") is None
     assert (set(requests), errors) == ({address}, [])

@@ -1,0 +1,105 @@
+import pytest
+
+from tests.support.files import snapshot
+
+NET = "metric:net_revenue"
+
+
+async def test_a_tables_domain_with_undo_and_redo(using, example):
+    before = snapshot(example.root)
+    async with using(example, "table:orders") as user:
+        await user.presses("d", sees="enter pick")
+        await user.presses(*"fin", sees="to Finance")
+        await user.presses("enter")
+        await user.until(lambda: user.main.row.trail[0] == "domain:finance")
+        assert user.at == "table:orders"
+        after = {name: text.replace(b"domain_id: Sales", b"domain_id: Finance", 1) for name, text in before.items()}
+        assert snapshot(example.root)["sales.yaml"] == after["sales.yaml"] != before["sales.yaml"]
+        await user.presses("u", sees="Undo: ")
+        assert snapshot(example.root) == before
+        await user.presses("U", sees="Redo: ")
+        assert example.get("orders").home_domain == "domain:finance"
+
+
+async def test_the_form_completes_checks_and_keeps_what_was_refused(using, example):
+    before = snapshot(example.root)
+    async with using(example, NET) as user:
+        await user.presses("e", sees="Home  Sales > orders")
+        await user.presses(*" AND orders.stat", sees="status tab")
+        await user.presses("tab", *"x > 1", sees="has no column `statusx`")
+        await user.presses("ctrl+s", sees="Not saved.")
+        await user.presses("escape", sees="Leave the form?")
+        await user.presses("n", sees="orders.statusx > 1")
+        assert snapshot(example.root) == before
+        await user.presses(*["backspace"] * 5, *" > ''", "ctrl+s")
+        await user.reaches(NET)
+        assert example.get(NET).fields["sql"].endswith("AND orders.status > ''")
+
+
+async def test_the_form_does_not_overwrite_someone_elses_change(using, example):
+    async with using(example, NET) as user:
+        await user.presses("e", sees="Home  ")
+        example.edit("metric", NET, sql="MAX(orders.amount)")
+        await user.presses(*" OR 1 = 1", "ctrl+s", sees="Someone has changed `sql`")
+        assert example.get(NET).fields["sql"] == "MAX(orders.amount)"
+
+
+async def test_a_new_entry(using, example):
+    async with using(example, "table:orders") as user:
+        await user.presses("n", sees="enter pick")
+        await user.presses(*"metric", "enter", sees="New metric")
+        await user.until(lambda: user.app.screen._initial)
+        await user.presses(*"most", "tab", "tab", "tab", *"MAX(1)", sees="Home  Sales > orders")
+        await user.presses("ctrl+s")
+        await user.reaches("metric:most")
+    assert (example.get("most").file, example.get("most").fields) == ("sales.yaml", {"name": "most", "table": "orders", "sql": "MAX(1)"})
+
+
+async def test_rename_and_delete_show_their_diff_first(using, example):
+    before = snapshot(example.root)
+    async with using(example, NET) as user:
+        await user.presses("r", sees="Rename metric")
+        await user.presses(*"kept", "enter", sees="+    canonical: kept")
+        assert snapshot(example.root) == before
+        await user.presses("enter")
+        await user.reaches("metric:kept")
+        await user.presses("x", sees="turnover")
+        await user.sees("enter apply")
+        await user.presses("escape")
+        await user.reaches("metric:kept")
+        assert example.where("turnover")[0].id == "metric:kept"
+        await user.presses("x", sees="enter apply")
+        await user.presses("enter", sees="Delete metric kept.")
+    assert example.where("kept", exact=True) == example.where("turnover", exact=True) == []
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "field", "value"),
+    [("t", "Monetization", "topics", ["Revenue"]), ("asterisk", "campaigns", "secondary_tables", None), ("V", "", "verified", True)],
+)
+async def test_quick_edits(using, example, key, typed, field, value):
+    example.edit("metric", NET, verified=None)
+    async with using(example, NET) as user:
+        await user.presses(key, sees="enter pick" * bool(typed))
+        await user.presses(*typed, *["enter"] * bool(typed))
+        await user.until(lambda: user.at == NET and user.main.node.fields.get(field) == value)
+    assert example.get(NET).fields.get(field) == value
+
+
+async def test_a_problem_is_reached_and_fixed(using, example):
+    (example.root / "new.yaml").write_text("metrics:\n  - {name: m, sql: SUM(orders.amout * 2)}\n")
+    async with using(example) as user:
+        await user.presses("p", sees="Fix: Change it to amount")
+        await user.presses("enter")
+        await user.reaches("metric:m")
+        await user.presses("a")
+        await user.until(lambda: "1 error" not in user.screen)
+    assert (example.root / "new.yaml").read_text() == "metrics:\n  - {name: m, sql: SUM(orders.amount * 2)}\n"
+
+
+async def test_suggestions_are_accepted_one_by_one(using, shop):
+    async with using(shop) as user:
+        await user.presses("S", sees="Its name says so.")
+        await user.presses("enter", sees="enter apply")
+        await user.presses("enter", sees="nothing to suggest")
+    assert shop.get("cash_is_not_revenue").topics == ["topic:revenue"]
