@@ -29,6 +29,7 @@ _OTHER_NAMES = {
     "joins": "relationships",
 }
 DOMAIN_KEYS = ("domain_id", "domain")
+_NOTHING = frozenset[str]()
 
 
 class Keys(NamedTuple):
@@ -50,7 +51,7 @@ def read_keys(file: KbFile, kind: Kind | Literal["settings"], node: Mapping) -> 
     known = SETTINGS if kind == "settings" else FIELDS[kind]
     fields, bad = models.validate(kind, values)
     if not bad and len(values) == len(node.pairs) == len(node.values):
-        return Keys(fields, frozenset(), [])
+        return Keys(fields, _NOTHING, [])
 
     findings = repeated_keys(file, node)
     lost = {key for key in bad if key in known}

@@ -18,6 +18,7 @@ change only the files that looked up a changed key are derived again. A key is o
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from sys import intern
 from typing import Any, TypeVar
 
 from graphit.core.ids import fold, split_id
@@ -93,7 +94,8 @@ class Library:
         return facts
 
     def holders(self, key: str) -> list[str]:
-        self._trace.append(key)
+        # Traces are kept, and most of their keys are repeats.
+        self._trace.append(intern(key))
         return self._holders.get(key, [])
 
     def values(self, key: str) -> list[str]:

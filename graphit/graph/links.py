@@ -57,7 +57,7 @@ class Link(NamedTuple):
         return entry if entry and entry.kind == kind and not self.is_guess else None
 
 
-@dataclass
+@dataclass(slots=True)
 class Resolution:
     """The links of one entry, and what went wrong in finding them."""
 

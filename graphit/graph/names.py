@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from sys import intern
 
 from graphit.core.ids import fold
 from graphit.core.kinds import KINDS, MEMBER_KINDS, Kind
@@ -32,7 +33,7 @@ class Names:
     def target(self, entry: Entry) -> Target:
         table = self.table_of(entry) if entry.kind in MEMBER_KINDS else None
         scope = f"{table.key}." if table else ""
-        return Target(f"{entry.kind}:{scope}{entry.key}", entry.name, entry, table)
+        return Target(intern(f"{entry.kind}:{scope}{entry.key}"), entry.name, entry, table)
 
     def id_of(self, entry: Entry) -> str:
         return self.target(entry).id

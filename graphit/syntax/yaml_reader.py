@@ -2,6 +2,7 @@
 
 import re
 from copy import copy
+from sys import intern
 from typing import Any
 
 import yaml
@@ -91,6 +92,7 @@ class _Composer:
                     "put it in quotes.",
                     node.start if node.flow else key.start,
                 )
+            key.value = intern(key.value)
             value = self._node(self._next_event(), depth)
             pairs.append((key, value))
             if key.value == "<<" and not key.style:

@@ -80,8 +80,8 @@ def medians(runs, *jobs):
 
 def report(work, value, against, target, unit="s"):
     ratio = value / against
-    verdict = "met" if ratio <= target else "MISSED"
+    verdict = "" if target is None else "met" if ratio <= target else "MISSED"
     print(
-        f"| {work} | {ratio:.3g} | {target:g} | {verdict} | {value:.3g} / {against:.3g} {unit} |",
+        f"| {work} | {ratio:.3g} | {target or ''} | {verdict} | {value:.4g} / {against:.4g} {unit} |",
         flush=True,
     )
