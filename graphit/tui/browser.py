@@ -190,6 +190,7 @@ class Browser(Screen[None]):
         if view is None or (view is shown_view and is_same_row and not in_full):
             return
         self._detailed = view, trail
+        self.set_class(row is None, "empty")
         if row is None:
             self.detail_pane.show(NOTHING_FITS if view.only.is_on else EMPTY_KB)
         elif row.node is None:

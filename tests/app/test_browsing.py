@@ -13,7 +13,10 @@ WRITES = os.environ.get("GRAPHIT_SNAPSHOTS") == "write"
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)])
-@pytest.mark.parametrize(("name", "key", "shows"), [("tree", "f20", "Help"), ("lineage", "L", "Lineage of"), ("form", "e", "Home  ")])
+@pytest.mark.parametrize(
+    ("name", "key", "shows"),
+    [("tree", "f20", "Help"), ("lineage", "L", "Lineage of"), ("form", "e", "Home  ")],
+)
 async def test_snapshot(using, shop, size, name, key, shows):
     """GRAPHIT_SNAPSHOTS=write renews them."""
     path = Path(__file__).with_name("snapshots") / f"{name}-{size[0]}x{size[1]}.txt"
@@ -29,7 +32,9 @@ def test_every_action_exists_and_no_key_is_ambiguous():
     keys = [key for action in ACTIONS for key in action.keys.split(",")]
     assert len(keys) == len(set(keys))
     assert {"ctrl+h", "ctrl+i", "ctrl+m"}.isdisjoint(keys)
-    assert [a.name for a in ACTIONS if not a.pane and not hasattr(MainScreen, f"action_{a.name}")] == []
+    assert [
+        a.name for a in ACTIONS if not a.pane and not hasattr(MainScreen, f"action_{a.name}")
+    ] == []
 
 
 async def test_search_links_and_history(using, example):
@@ -50,7 +55,9 @@ async def test_search_links_and_history(using, example):
 async def test_a_link_can_be_clicked(using, example):
     async with using(example, NET) as user:
         await user.sees("Monetization, Revenue")
-        y, line = next((y, line) for y, line in enumerate(user.screen.splitlines()) if "campaigns *" in line)
+        y, line = next(
+            (y, line) for y, line in enumerate(user.screen.splitlines()) if "campaigns *" in line
+        )
         await user.pilot.click(offset=(line.rindex("campaigns *") + 1, y))
         await user.reaches("table:campaigns")
 
@@ -63,7 +70,8 @@ async def test_groupings_keep_the_selection_and_filters_stay_visible(using, exam
             assert user.at == NET
         await user.presses("f", sees="Filter")
         await user.presses(*"rule", "enter")
-        await user.until(lambda: user.main.query_one("#filters").display and "net_revenue" not in user.screen)
+        await user.sees("kind: rule")
+        assert user.at != NET
         await user.presses("escape")
         await user.until(lambda: not user.main.view.only.is_on)
 
@@ -87,9 +95,9 @@ async def test_files_changed_outside_reload_and_keep_the_cursor(using, example):
         path.write_text(path.read_text().replace("SUM(orders.amount)", "MAX(orders.amount)"))
         await user.sees("MAX(orders.amount)")
         assert user.at == NET
-        (example.root / "marketing.yaml").write_text("tables: [")
+        (example.root / "new.yaml").write_text("tables: [")
         await user.sees("1 error")
-        await user.presses("p", sees="marketing.yaml:1")
+        await user.presses("p", sees="new.yaml:1")
         assert user.at == NET
 
 
@@ -101,7 +109,12 @@ async def test_users_text_is_never_markup(using, make_kb):
     async with using(kb, "table:[/]") as user:
         await user.sees("[bold]x[/] [@click=app.quit]\\x1b[2J")
         await user.finds("[red]", "metric:[red]m")
-        for key, text in (("L", "Lineage of [red]m"), ("e", "Metric [red]m"), ("x", "Delete metric [red]m"), ("t", "[/b]")):
+        for key, text in (
+            ("L", "Lineage of [red]m"),
+            ("e", "Metric [red]m"),
+            ("x", "Delete metric [red]m"),
+            ("t", "[/b]"),
+        ):
             await user.presses(key, sees="esc ")
             assert text in user.screen
             await user.presses("escape")

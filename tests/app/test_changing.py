@@ -13,7 +13,10 @@ async def test_a_tables_domain_with_undo_and_redo(using, example):
         await user.presses("enter")
         await user.until(lambda: user.main.row.trail[0] == "domain:finance")
         assert user.at == "table:orders"
-        after = {name: text.replace(b"domain_id: Sales", b"domain_id: Finance", 1) for name, text in before.items()}
+        after = {
+            name: text.replace(b"domain_id: Sales", b"domain_id: Finance", 1)
+            for name, text in before.items()
+        }
         assert snapshot(example.root)["sales.yaml"] == after["sales.yaml"] != before["sales.yaml"]
         await user.presses("u", sees="Undo: ")
         assert snapshot(example.root) == before
@@ -52,7 +55,10 @@ async def test_a_new_entry(using, example):
         await user.presses(*"most", "tab", "tab", "tab", *"MAX(1)", sees="Home  Sales > orders")
         await user.presses("ctrl+s")
         await user.reaches("metric:most")
-    assert (example.get("most").file, example.get("most").fields) == ("sales.yaml", {"name": "most", "table": "orders", "sql": "MAX(1)"})
+    assert (example.get("most").file, example.get("most").fields) == (
+        "sales.yaml",
+        {"name": "most", "table": "orders", "sql": "MAX(1)"},
+    )
 
 
 async def test_rename_and_delete_show_their_diff_first(using, example):
@@ -75,7 +81,11 @@ async def test_rename_and_delete_show_their_diff_first(using, example):
 
 @pytest.mark.parametrize(
     ("key", "typed", "field", "value"),
-    [("t", "Monetization", "topics", ["Revenue"]), ("asterisk", "campaigns", "secondary_tables", None), ("V", "", "verified", True)],
+    [
+        ("t", "Monetization", "topics", ["Revenue"]),
+        ("asterisk", "campaigns", "secondary_tables", None),
+        ("V", "", "verified", True),
+    ],
 )
 async def test_quick_edits(using, example, key, typed, field, value):
     example.edit("metric", NET, verified=None)
@@ -94,7 +104,9 @@ async def test_a_problem_is_reached_and_fixed(using, example):
         await user.reaches("metric:m")
         await user.presses("a")
         await user.until(lambda: "1 error" not in user.screen)
-    assert (example.root / "new.yaml").read_text() == "metrics:\n  - {name: m, sql: SUM(orders.amount * 2)}\n"
+    assert (
+        example.root / "new.yaml"
+    ).read_text() == "metrics:\n  - {name: m, sql: SUM(orders.amount * 2)}\n"
 
 
 async def test_suggestions_are_accepted_one_by_one(using, shop):

@@ -29,7 +29,9 @@ def running(*command):
     ours, theirs = os.openpty()
     fcntl.ioctl(ours, termios.TIOCSWINSZ, struct.pack("4H", 40, 140, 0, 0))
     ends = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    with subprocess.Popen(command, env=ENVIRONMENT | {"TERM": "xterm-256color"}, start_new_session=True, **ends) as process:
+    with subprocess.Popen(
+        command, env=ENVIRONMENT | {"TERM": "xterm-256color"}, start_new_session=True, **ends
+    ) as process:
         try:
             yield ours
         finally:
@@ -71,7 +73,16 @@ def app(work):
     settled(shop)
     starts = [("campaign", GRAPHIT, "--kb", large), ("painted", sys.executable, "-c", EMPTY_APP)]
     rounds = [[first_paint(*each) for each in starts] for _ in range(12)]
-    report("the app's first paint of its tree, large / an empty Textual app", *map(median, zip(*rounds[1:], strict=True)), 1.5)
-    timings = zip(("a key press", "a search keystroke"), keys(large, METRIC), keys(shop, "net_revenue"), strict=True)
+    report(
+        "the app's first paint of its tree, large / an empty Textual app",
+        *map(median, zip(*rounds[1:], strict=True)),
+        1.5,
+    )
+    timings = zip(
+        ("a key press", "a search keystroke"),
+        keys(large, METRIC),
+        keys(shop, "net_revenue"),
+        strict=True,
+    )
     for what, on_large, on_shop in timings:
         report(f"{what}, large / shop", on_large, on_shop, 2)

@@ -41,7 +41,10 @@ def scale(work):
     single = models.for_graphit(work / "single", LARGE, in_one_file=True)
     of_large, of_single, of_huge = medians(3, cold(large), cold(single), cold(huge))
     report("cold `validate`, large in one file / in 500", of_single, of_large, None)
-    pinned = [job._replace(command=["taskset", "-c", "0", *job.command]) for job in map(cold, (single, large))]
+    pinned = [
+        job._replace(command=["taskset", "-c", "0", *job.command])
+        for job in map(cold, (single, large))
+    ]
     report("the same, both on one core", *medians(3, *pinned), 1)
     report("cold `validate`, 10 times large / large", of_huge, of_large, 12)
     report("memory of that", cold(huge).mebibytes(), cold(large).mebibytes(), 12, "MiB")

@@ -153,6 +153,7 @@ def test_several_publishers_may_make_the_catalog_at_once(postgres, example):
 def test_vectors_of_nodes_and_edges_are_searched_under_hnsw(
     cli, postgres, publish, ask, shop, with_model
 ):
+    postgres.need_pgvector()
     question = ("search", "money we gave back", "--json")
     local = cli(*question, kb=shop).json["results"]
     assert publish(shop)["model"]

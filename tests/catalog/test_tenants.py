@@ -16,16 +16,13 @@ def grant(cli, postgres):
 
 @pytest.fixture
 def writer(postgres, grant, publish, make_kb):
-    """It may publish to acme. rival has rows in every table."""
+    """It may publish to acme. rival has a project too."""
     kb, role = (
         make_kb("tables: [{name: t}]\nmetrics: [{name: secret, sql: SUM(t.a)}]"),
         postgres.new_role(),
     )
     assert grant(role, "--publish") == grant(postgres.new_role(), org="rival") == 0
     publish(kb, org="rival"), publish(kb, to=role)
-    postgres.execute(
-        "INSERT INTO graphit.vectors SELECT org, project, 'x', 'x', 1, '[1]' FROM graphit.projects"
-    )
     return role
 
 
@@ -42,6 +39,11 @@ def test_graphit_keeps_to_the_roles_organisation(cli, writer, ask, example):
 
 @pytest.mark.parametrize("table", TABLES)
 def test_raw_sql_keeps_to_it_too(postgres, writer, table):
+    if table == "vectors":
+        postgres.need_pgvector()
+        postgres.execute(
+            "INSERT INTO graphit.vectors SELECT org, project, 'x', 'x', 1, '[1]' FROM graphit.projects"
+        )
     theirs = f"SELECT t::text FROM graphit.{table} t WHERE org = 'rival' ORDER BY 1"
     before = postgres.execute(theirs)
     assert before

@@ -49,7 +49,10 @@ def test_osi_is_valid_against_the_official_schema(cli, kb):
         corpus("osi/ossie-0.1.1/core-spec/osi-schema.json").read_text(encoding="utf-8")
     )
     jsonschema.validate(document := yaml.safe_load(cli("export", "osi", kb=kb).out), schema)
-    assert len(document["semantic_model"][0]["metrics"]) == len(kb.nodes("metric")) - 1
+    exported = {metric["name"] for metric in document["semantic_model"][0]["metrics"]}
+    # Two are external and one is a whole SELECT. They travel in the extension alone.
+    left = {node.name for node in kb.nodes("metric")} - exported
+    assert left == {"rolling", "predicted_lifetime_value", "stock_value"}
 
 
 @pytest.mark.parametrize(

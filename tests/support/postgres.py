@@ -45,6 +45,10 @@ class Database(NamedTuple):
             cursor = connection.execute(statement, values or None)
             return cursor.fetchall() if cursor.description else cursor.rowcount
 
+    def need_pgvector(self):
+        if not self.execute("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'"):
+            unavailable("this PostgreSQL has no pgvector")
+
     def new_database(self):
         name = f"db{next(_numbers)}"
         self.execute(f"CREATE DATABASE {name}")
