@@ -8,7 +8,7 @@ from graphit.core import glyphs
 from graphit.core.kinds import KINDS
 from graphit.tui.actions import ACTIONS
 
-_MARKS = {
+MARKS = {
     glyphs.REFERENCED: "Referenced: also shown here, and at home under another table",
     glyphs.LINKED: "Linked: reads several tables. → names its home",
     "[Sales]": "Another domain that it shows in",
@@ -27,7 +27,7 @@ def help_text() -> RenderableType:
     kinds = [
         Text.assemble((glyphs.GLYPHS[k], glyphs.COLOURS.get(k, "")), f"\xa0{k}") for k in KINDS
     ]
-    return Group(*parts, Text("Marks", "bold"), _table(_MARKS), "", Text("  ").join(kinds))
+    return Group(*parts, Text("Marks", "bold"), _table(MARKS), "", Text("  ").join(kinds))
 
 
 def _table(rows: dict[str, str]) -> Table:
