@@ -170,10 +170,8 @@ def _reason(resolution: Resolution, home: Home) -> dict[str, str]:
         if entry.kind == "synonym" or lead.to("metric"):
             return {"why": f"it follows {lead.target.name}"}
         reasons = {"sql": "its SQL reads it first", "name": "it alone has a column of this name"}
-        first = (
-            "first under" if len(entry.fields[str(lead.key)]) > 1 < len(lead.site.path) else "under"
-        )
-        return {"why": reasons.get(str(lead.key), f"it is {first} `{lead.key}`")}
+        first = " first" * (len(entry.fields[str(lead.key)]) > 1 < len(lead.site.path))
+        return {"why": reasons.get(str(lead.key), f"its `{lead.key}` key names it{first}")}
     if lead and lead.is_guess:
         problem = "is not known" if lead.provenance == "UNRESOLVED" else "fits several tables"
         return {"unplaced": f"`{lead.word.text}` {problem}"}

@@ -18,11 +18,11 @@ from graphit.queries.impact import impact
 from graphit.queries.join_paths import join_paths
 from graphit.queries.neighbourhood import explore
 from graphit.tui.answer_text import impact_text, links_text, paths_text
-from graphit.tui.browser import View
 from graphit.tui.dialogs import Choice, Picker, Prompt, Reading
 from graphit.tui.labels import node_text
 from graphit.tui.looking import Looking
 from graphit.tui.sql_colours import shown_sql
+from graphit.tui.view import View
 
 S = TypeVar("S", bound=Looking)
 _PREVIEW_ROWS, _PREVIEW_SECONDS = 50, 30

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar
+from concurrent.futures import wait
+from functools import partial
+from typing import Literal, TypeVar
 
 from rich.text import Text
 from textual import events, work
@@ -13,37 +15,26 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widgets import Static
 
-from graphit.core.diagnostics import Diagnostic
 from graphit.core.errors import GraphitError
 from graphit.core.model import Node
 from graphit.core.wording import printable
-from graphit.queries.details import Names, details
+from graphit.queries.details import details
 from graphit.queries.filters import EVERYTHING, Filter
-from graphit.queries.tree import GROUPINGS, Grouping, Row, Trail, Tree
-from graphit.store.sqlite_reader import SqliteStore
+from graphit.queries.tree import GROUPINGS, Grouping, Row, Trail
 from graphit.tui.bars import KeyBar, TitleBar
 from graphit.tui.detail_text import EMPTY_KB, NOTHING_FITS, detail_text, group_text
 from graphit.tui.filter_choices import filter_text
 from graphit.tui.linked_text import LinkedText
 from graphit.tui.problems_pane import ProblemsPane
 from graphit.tui.tree_pane import TreePane
+from graphit.tui.view import View, arranged, begin_reading, current
 from graphit.workspace.knowledge_base import KnowledgeBase
 from graphit.workspace.reader import Reader
 
 T = TypeVar("T")
 _WIDE_FROM = 100
 _MOST_IN_A_LIST = 25
-
-
-class View(NamedTuple):
-    """One state of the KB, as it is grouped and filtered. It never changes."""
-
-    store: SqliteStore
-    names: Names
-    problems: list[Diagnostic]
-    by: Grouping
-    only: Filter
-    tree: Tree
+_WORTH_WAITING_SECONDS = 0.15
 
 
 class Browser(Screen[None]):
@@ -55,6 +46,8 @@ class Browser(Screen[None]):
         """None for a catalog."""
         self.reader = source._reader if isinstance(source, KnowledgeBase) else source
         self.project, self._start = project, start
+        self.reader.on_progress = self.reader.on_warning = None
+        self._first = begin_reading(self.reader, project)
         self.view: View | None = None
         self.tree_pane, self.detail_pane = TreePane(), LinkedText(id="details")
         self.problems_pane, self._title = ProblemsPane(), TitleBar()
@@ -72,9 +65,12 @@ class Browser(Screen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.detail_pane.show(Text("Reading the KB…", "dim"))
+        # Painting the empty panes first would only delay a tree that is nearly there.
+        if wait([self._first], _WORTH_WAITING_SECONDS).done and (view := self._first.result()):
+            self._show(view, is_new_view=True)
+        else:
+            self.detail_pane.show(Text("Reading the KB…", "dim"))
         self.tree_pane.focus()
-        self.reader.on_progress = self.reader.on_warning = None
         self._watch()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -85,9 +81,11 @@ class Browser(Screen[None]):
 
     @work(group="watch")
     async def _watch(self) -> None:
+        if self._start or self.view is None:
+            await self.reload(follow=self._start)
         while True:
-            await self.reload(follow=self._start if self.view is None else None)
             await asyncio.sleep(self.reader.watch_seconds)
+            await self.reload()
 
     @property
     def row(self) -> Row | None:
@@ -108,19 +106,9 @@ class Browser(Screen[None]):
     async def reload(self, follow: str | None = None) -> None:
         """Show the files as they are now, with the cursor on `follow` if that is given."""
         async with self._loading:
-            known = self.view.store.meta("generation") if self.view else None
-
-            def load() -> View | None:
-                if (store := self.reader.snapshot(known, self.project)) is None:
-                    return None
-                old = self.view
-                is_same = old and old.store.meta("project") == store.meta("project")
-                return _view(
-                    store, old.by if old else "domain", old.only if old and is_same else EVERYTHING
-                )
-
+            load = partial(current, self.reader, self.project, self.view)
             try:
-                view = await self.off_thread("Reading", load)
+                view = await self.off_thread("Reading", load if self.view else self._first.result)
                 self._last_failure = ""
             except GraphitError as error:
                 view = None
@@ -143,7 +131,9 @@ class Browser(Screen[None]):
                 order = [*GROUPINGS, *GROUPINGS]
                 grouping = order[order.index(old.by) + 1] if by == "next" else by or old.by
                 chosen = old.only if only is None else only
-                view = await self.off_thread("Sorting", lambda: _view(old.store, grouping, chosen))
+                view = await self.off_thread(
+                    "Sorting", lambda: arranged(old.store, grouping, chosen)
+                )
                 self._show(view, is_new_view=True)
 
     async def reveal(self, node: Node) -> None:
@@ -198,9 +188,3 @@ class Browser(Screen[None]):
         else:
             found = details(view.store, row.node, most=None if in_full else _MOST_IN_A_LIST)
             self.detail_pane.show(detail_text(found), keep_place=is_same_row)
-
-
-def _view(store: SqliteStore, by: Grouping, only: Filter) -> View:
-    tree = Tree(store, by, only)
-    tree.children()
-    return View(store, Names(store), store.diagnostics(), by, only, tree)

@@ -17,9 +17,9 @@ from graphit.queries.details import home_of, plain
 from graphit.tui import edit_choices
 from graphit.tui.actions import bindings
 from graphit.tui.asking import Asking, in_background
-from graphit.tui.browser import View
 from graphit.tui.change_text import change_text, touches_several_places
 from graphit.tui.dialogs import Prompt, Question
+from graphit.tui.view import View
 from graphit.workspace.knowledge_base import KnowledgeBase
 from graphit.workspace.reader import Reader
 from graphit.workspace.results import EditResult

@@ -13,9 +13,9 @@ from graphit.core.wording import counted, listed, one_line
 from graphit.queries.curation.survey import Suggestion
 from graphit.queries.tree import Row
 from graphit.schema.fields import FIELDS
-from graphit.tui.browser import View
 from graphit.tui.dialogs import Choice, Picker
 from graphit.tui.labels import node_text
+from graphit.tui.view import View
 
 NEW, NONE = "new:", "none:"
 

@@ -61,7 +61,8 @@ def keys(kb, name):
     with running(GRAPHIT, "browse", name, "--kb", kb) as terminal:
         until_still(terminal, pause=2)
         moves = [until_still(terminal, key) for key in "jk" * 15]
-        until_still(terminal, "/", pause=1)
+        # The cursor blinks each half second, so no pause here is longer than that.
+        until_still(terminal, "/", pause=0.4)
         typing = [until_still(terminal, key) for key in ("revenue" + "\x7f" * 7) * 2]
     return median(moves), median(typing)
 

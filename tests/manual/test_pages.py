@@ -99,7 +99,7 @@ def test_the_readme_lists_every_page_and_ci_runs_its_test_command():
 def test_the_pre_commit_hook_fails_on_an_error(example):
     (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     assert f"id: {hook['id']}" in TEXTS["ci.md"]
-    (example.root / "sales.yaml").unlink()
+    (example.root / "broken.yaml").write_text("tables: [")
     assert shell(f"{hook['entry']} example || echo failed", example.root.parent).endswith(
         "failed\n"
     )
