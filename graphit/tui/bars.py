@@ -45,7 +45,8 @@ class TitleBar(Widget):
 
     def _tick(self) -> None:
         self._ticks += 1
-        self.refresh()
+        if self._ticks > 1:
+            self.refresh()
 
     def render(self) -> Table:
         right = Text()
