@@ -57,7 +57,8 @@ class _Composer:
         node: YamlNode
         if kind is yaml.ScalarEvent:
             value = event.value.translate(self._restore) if self._restore else event.value
-            node = Scalar(value, start, event.end_mark.index, event.style)
+            # Keys, types and names repeat all over a KB.
+            node = Scalar(intern(value), start, event.end_mark.index, event.style)
         elif kind is yaml.AliasEvent:
             return self._alias(event, depth)
         elif depth >= limits.YAML_DEPTH:
@@ -92,7 +93,6 @@ class _Composer:
                     "put it in quotes.",
                     node.start if node.flow else key.start,
                 )
-            key.value = intern(key.value)
             value = self._node(self._next_event(), depth)
             pairs.append((key, value))
             if key.value == "<<" and not key.style:

@@ -4,6 +4,7 @@ Each reads its share and tells the others what that exports. It then derives the
 other files only where a name leads to them, and leaves the rows in a database of its own.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -91,6 +92,10 @@ def _work(sources: Sources, share: list[str], part: str, pipe: "Connection") -> 
     import pickle
 
     try:
+        # A collection would write to, and so copy, each page that is shared with the parent.
+        gc.freeze()
+        # Parsed SQL dies young and in cycles. All else lives to the end, so one look is enough.
+        gc.set_threshold(10_000, 1_000_000)
         shelf, own = Shelf(), {*share, SETTINGS_FILE}
         first = Loaded({path: sources[path] for path in own if path in sources}, {}, shelf)
         library = first.model.library
