@@ -4,6 +4,8 @@ import re
 
 import yaml
 
+from graphit.core import limits
+
 
 class YamlError(Exception):
     def __init__(self, message: str, offset: int) -> None:
@@ -38,6 +40,10 @@ def leftover_in(source: str) -> YamlError | None:
     return None
 
 
+def too_deep(offset: int) -> YamlError:
+    return YamlError(f"This is nested past the limit of {limits.YAML_DEPTH} levels.", offset)
+
+
 def explain_failure(source: str, error: yaml.YAMLError) -> YamlError:
     if isinstance(error, yaml.reader.ReaderError):
         offset = len(source.encode()[: error.position].decode(errors="ignore"))
@@ -54,6 +60,9 @@ def explain_failure(source: str, error: yaml.YAMLError) -> YamlError:
 def _explain(source: str, problem: str, offset: int, opened: int) -> YamlError:
     line_start = source.rfind("\n", 0, offset) + 1
     before, character = source[line_start:offset], source[offset : offset + 1]
+    # libyaml reads ahead, so it can meet its own, higher limit first.
+    if "nesting depth" in problem:
+        return too_deep(offset)
     if "tab character" in problem or character == "\t":
         return YamlError("This line is indented with a tab. YAML needs spaces.", offset)
     if "quoted scalar" in problem and ("escape" in problem or "hex" in problem):

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from graphit.core import limits
-from graphit.syntax.yaml_faults import YamlError, explain_failure
+from graphit.syntax.yaml_faults import YamlError, explain_failure, too_deep
 from graphit.syntax.yaml_nodes import Mapping, Scalar, Sequence, YamlNode, children, written_span
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*(?:\s+#.*)*\s*)*")
@@ -62,7 +62,7 @@ class _Composer:
         elif kind is yaml.AliasEvent:
             return self._alias(event, depth)
         elif depth >= limits.YAML_DEPTH:
-            raise _too_deep(start)
+            raise too_deep(start)
         elif kind is yaml.MappingStartEvent:
             node = self._mapping(Mapping(start, event.flow_style), depth + 1)
         else:
@@ -124,7 +124,7 @@ class _Composer:
                 start,
             )
         if depth + height > limits.YAML_DEPTH:
-            raise _too_deep(start)
+            raise too_deep(start)
         node = copy(target)
         node.alias = (start, event.end_mark.index)
         return node
@@ -145,7 +145,3 @@ class _Composer:
 
 def _end_of(event: Any) -> int:
     return int(event.end_mark.index)
-
-
-def _too_deep(offset: int) -> YamlError:
-    return YamlError(f"This is nested past the limit of {limits.YAML_DEPTH} levels.", offset)

@@ -72,7 +72,11 @@ def _inherited(project: Project, table: Table, declared: dict[Table, Any]) -> di
     while name := Keys(declared[chain[-1]]).peek("extends"):
         parent = project.find(Table, name.strip("{}$ "), table.origin)
         if parent is None or parent in chain or len(chain) > limits.YAML_DEPTH:
-            reason = f"It extends `{name}`, which is absent, so it lacks those members."
+            reason = (
+                f"It extends itself, or more than {limits.YAML_DEPTH} cubes in a row."
+                if parent
+                else f"It extends `{name}`, which is absent, so it lacks those members."
+            )
             project.remark("skipped", "extends", table.name, reason, table.origin)
             break
         chain.append(parent)

@@ -22,6 +22,7 @@ from graphit.formats.importing.sql_text import (
 from graphit.syntax.sql_names import sql_name
 from graphit.syntax.sql_reader import read_sql
 
+_MOST_STEPS = 200
 _BEYOND_SQL = {
     "cumulative": "It accumulates over time.",
     "conversion": "It follows entities from one event to another.",
@@ -121,9 +122,9 @@ class Metrics:
         """`filters` come from the metrics `above`, into which this one is then written out."""
         keys, kind = declared.keys, _type(declared.keys)
         self._steps += 1
-        if declared.formula in above or len(above) > limits.SQL_DEPTH or self._steps > 1000:
+        if declared.formula in above or len(above) > limits.SQL_DEPTH or self._steps > _MOST_STEPS:
             raise InexpressibleError("It is defined through itself, or through too many others.")
-        filters = [*_filters(keys), *filters]
+        filters = list(dict.fromkeys([*_filters(keys), *filters]))
         if kind == "simple":
             return self._simple(declared, filters, is_inner=bool(above))
         above = [*above, declared.formula]
@@ -146,6 +147,8 @@ class Metrics:
             if fold(word.text) not in inputs:
                 raise InexpressibleError(f"`{word.text}` is none of its input metrics.")
             changes.append(Replacement(word.start, word.end, inputs[fold(word.text)]))
+        if sum(len(change.text) for change in changes) > limits.SQL_CHARACTERS:
+            raise InexpressibleError("With its references written out, it is too long.")
         return apply_replacements(sql, changes)
 
     def _input(self, given: Keys, filters: list[str], above: list[Formula]) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 import lkml
@@ -17,6 +19,7 @@ _JOINS = {"left_outer": "left", "inner": "inner", "full_outer": "full", "cross":
 _CONSTANT = re.compile(r"@\{(\w+)\}")
 # Marks an object whose base is in another project.
 _PARTIAL = "base_is_absent"
+_MOST_GENERATIONS = 12
 _Declared = dict[str, list[tuple[str, dict[str, Any]]]]
 
 
@@ -38,7 +41,7 @@ def read(project: Project, files: list[SourceFile]) -> None:
         project.title = project.title or keys.text("project_name")
         keys.drop("includes", "connection")
         project.skip_rest(keys, path)
-    resolved = {name: Keys(_resolved(name, views, ())) for name in views}
+    resolved = _inheriting(views)
     if any(re.search("`|\\bUNNEST\\(", str(each.original)) for each in resolved.values()):
         project.report.dialect = project.report.dialect or "bigquery"
     made = [
@@ -51,8 +54,8 @@ def read(project: Project, files: list[SourceFile]) -> None:
         view.declare()
     for view in made:
         view.define({each.table: each for each in made})
-    for name, declarations in explores.items():
-        _Explore(project, name, declarations[0][0], Keys(_resolved(name, explores, ()))).read()
+    for name, keys in _inheriting(explores).items():
+        _Explore(project, name, explores[name][0][0], keys).read()
 
 
 def _parse(project: Project, file: SourceFile) -> Keys | None:
@@ -76,8 +79,10 @@ def _with_constants(value: Any, constants: dict[str, Any]) -> Any:
 
     # A constant may use others.
     for _ in range(3):
-        if isinstance(value, str) and "@{" in value and len(value) < limits.SQL_CHARACTERS:
-            value = _CONSTANT.sub(constant, value)
+        if isinstance(value, str) and "@{" in value:
+            lengths = accumulate(len(constant(match)) for match in _CONSTANT.finditer(value))
+            if all(length <= limits.SQL_CHARACTERS for length in lengths):
+                value = _CONSTANT.sub(constant, value)
     return value
 
 
@@ -85,15 +90,29 @@ def _base_first(declarations: list[tuple[str, dict[str, Any]]]) -> list[tuple[st
     return sorted(declarations, key=lambda each: each[1]["name"].startswith("+"))
 
 
-def _resolved(name: str, declared: _Declared, below: tuple[str, ...]) -> dict[str, Any]:
-    """An object with its refinements, over everything that it extends."""
-    layers = [keys for _, keys in _base_first(declared.get(name, []))]
-    if not layers or name in below or len(below) > 12:
-        return {_PARTIAL: "yes"}
+def _inheriting(declared: _Declared) -> dict[str, Keys]:
+    """Each object with its refinements, over everything that it extends."""
+    # A base that is reached in many ways is worked out once for each depth.
+    known: dict[tuple[str, int], dict[str, Any]] = {}
+
+    def resolved(name: str, below: tuple[str, ...]) -> dict[str, Any]:
+        layers = [keys for _, keys in _base_first(declared.get(name, []))]
+        if not layers or name in below or len(below) > _MOST_GENERATIONS:
+            return {_PARTIAL: "yes"}
+        if (key := (name, len(below))) not in known:
+            known[key] = _layered(name, layers, lambda base: resolved(base, (*below, name)))
+        return known[key]
+
+    return {name: Keys(resolved(name, ())) for name in declared}
+
+
+def _layered(
+    name: str, layers: list[dict[str, Any]], base: Callable[[str], dict[str, Any]]
+) -> dict[str, Any]:
     result: dict[str, Any] = {_PARTIAL: "yes"} if layers[0]["name"].startswith("+") else {}
     parents = [p for keys in layers for group in as_list(keys.get("extends__all")) for p in group]
     for parent in dict.fromkeys(map(str, parents)):
-        result = merged(result, _resolved(parent, declared, (*below, name)))
+        result = merged(result, base(parent))
     result.pop("extension", None)
     for keys in layers:
         if "sql_table_name" in keys:
