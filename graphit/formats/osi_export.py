@@ -14,6 +14,7 @@ from graphit.core.kinds import PLURALS
 from graphit.core.model import Node
 from graphit.store.protocol import Store
 from graphit.syntax.sql_names import sql_name
+from graphit.syntax.sql_parser import write_sql
 from graphit.syntax.yaml_layout import new_file
 from graphit.warehouse.expansion import OWNER, Expander, aggregates, member_id
 from graphit.warehouse.filtering import with_conditions_inside
@@ -168,7 +169,7 @@ class _Export:
             for column in root.find_all(exp.Column) if node.kind == "dimension" else ():
                 column.set("table", None)
             if not root.find(exp.Query):
-                return str(root.this.sql(self._dialect))
+                return write_sql(root.this, self._dialect)
         return None
 
     def _count_by_key(self, aggregate: exp.Expr) -> None:

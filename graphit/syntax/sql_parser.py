@@ -3,10 +3,10 @@
 import logging
 import re
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlglot import Dialect, exp
-from sqlglot.errors import ParseError, TokenError
+from sqlglot.errors import ParseError, SqlglotError, TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
 from graphit.core import limits
@@ -25,6 +25,10 @@ _WRITING_VERBS = frozenset(
 _WRITING_NODES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into)
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END)
+
+# sqlglot's code for particular functions trips over arguments that it does not expect.
+_TRIPS = (ValueError, TypeError, IndexError, KeyError, AttributeError, TokenError)
+_ODD_ARGUMENTS = "A function in this SQL has arguments that it does not take."
 
 
 class SqlError(Exception):
@@ -69,6 +73,14 @@ def parse_sql(text: str, dialect_name: str | None) -> Parsed:
         raise _at(tokens[where], "sql-syntax", f"WHERE needs {missing}.")
     value = _expression(tokens[:where], text, dialect)
     return Parsed("filtered", value, _expression(tokens[where + 1 :], text, dialect), tokens)
+
+
+def write_sql(tree: exp.Expr, dialect: str | None = None, **options: Any) -> str:
+    """Raises `SqlglotError`."""
+    try:
+        return tree.sql(dialect, **options)
+    except _TRIPS:
+        raise SqlglotError(_ODD_ARGUMENTS) from None
 
 
 def _at(token: Token, code: str, message: str) -> SqlError:
@@ -166,10 +178,8 @@ def _parse(
         raise _explain(error, tokens, text, is_expression=into is not None) from None
     except RecursionError:
         raise _at(tokens[0], "sql-syntax", "This SQL is nested too deeply to read.") from None
-    except (ValueError, TypeError, IndexError, KeyError, AttributeError, TokenError):
-        # sqlglot's builders of particular functions trip over arguments that they do not expect.
-        message = "A function in this SQL has arguments that it does not take."
-        raise _at(tokens[0], "sql-syntax", message) from None
+    except _TRIPS:
+        raise _at(tokens[0], "sql-syntax", _ODD_ARGUMENTS) from None
     if trees[0] is None:
         raise _at(tokens[0], "sql-syntax", f"SQL cannot start with `{tokens[0].text}`.")
     return trees[0]

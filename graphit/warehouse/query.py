@@ -13,7 +13,7 @@ from graphit.core.wording import one_line, printable
 from graphit.queries.details import rules_for
 from graphit.queries.lookup import find_meant
 from graphit.store.protocol import Store
-from graphit.syntax.sql_parser import get_dialect
+from graphit.syntax.sql_parser import get_dialect, write_sql
 from graphit.warehouse.assembling import Assembler, FreshNames
 from graphit.warehouse.expansion import Expander, aggregates, tables_in
 from graphit.warehouse.physical import Sources
@@ -112,7 +112,9 @@ def _named_apart(groupings: list[Grouping], fresh: FreshNames) -> list[Grouping]
 def _written(select: exp.Select, dialect: str | None) -> str:
     """What was written is read again: a definition must not bring in a second statement."""
     try:
-        text = select.sql(dialect, pretty=True, unsupported_level=ErrorLevel.RAISE, comments=False)
+        text = write_sql(
+            select, dialect, pretty=True, unsupported_level=ErrorLevel.RAISE, comments=False
+        )
         statements = get_dialect(dialect).parse(text)
     except (SqlglotError, ValueError) as error:
         cause = one_line(str(error).partition("\n")[0])

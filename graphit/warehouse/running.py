@@ -9,7 +9,7 @@ from graphit.core.errors import UnavailableError
 from graphit.warehouse.connecting import connected
 from graphit.warehouse.query import Query
 
-DEFAULT_ROWS, DEFAULT_SECONDS = 1000, 60.0
+DEFAULT_ROWS = 1000
 
 
 class Result(NamedTuple):

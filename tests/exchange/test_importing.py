@@ -122,3 +122,15 @@ def test_what_is_no_model_is_refused(bring, tmp_path):
     outcome = bring({"compose.yml": "services: {}"})
     assert (outcome.status > 0, (tmp_path / "kb").exists()) == (True, False)
     assert "dbt" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ("sql: a ;; ;", "Line 2 has a single `;`"),
+        ("sql: a ;", "SQL on line 2 does not end with `;;`"),
+        ('label: "a', "quote on line 2 is never closed"),
+    ],
+)
+def test_a_slip_in_lookml_is_named(bring, slip, cause):
+    assert cause in bring({"a.lkml": f"view: a {{\n dimension: d {{ {slip} }}\n}}"}).err

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from contextlib import suppress
+from itertools import product
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -150,9 +151,9 @@ def unlisted(value):
     return {k: unlisted(v) for k, v in value.items()} if isinstance(value, dict) else value
 
 
-@tries(40)
+@tries(20)
 @given(st.data())
-def test_sql_with_slips_is_resolved_or_reported(folder, data):
+def test_sql_with_slips_is_resolved_or_reported(cli, folder, data):
     dialect = data.draw(st.sampled_from(sorted({dialect for dialect, _ in SQL})))
     valid = st.sampled_from([sql for each, sql in SQL if each in (dialect, "generic")])
     slipped = [data.draw(with_slips(data.draw(valid), SQL_PIECES)) for _ in range(10)]
@@ -169,9 +170,11 @@ metrics:
 """ + "".join(f"  - {{name: m{n}, table: t, sql: '{sql}'}}\n" for n, sql in enumerate(quoted))
     files = {"kb.yaml": text, "graphit.yaml": f"dialect: {dialect}" * (dialect != "generic")}
     kb = load_and_ask(folder(), files)
-    for metric in kb.nodes("metric"):
+    for metric, by in product(kb.nodes("metric"), ([], ["d"])):
         with suppress(graphit.GraphitError):
-            assert "SELECT" in kb.sql(metric.id).upper()
+            assert "SELECT" in kb.sql(metric.id, by=by)
+    assert cli("export", "osi", kb=kb).status in (0, 1)
+    assert cli("suggest", kb=kb).status == 0
 
 
 @pytest.mark.parametrize("case", cases("imports.txt"))

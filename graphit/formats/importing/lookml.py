@@ -6,10 +6,9 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-import lkml
-
 from graphit.core import limits
 from graphit.formats.importing.keys import Keys, as_list, merged
+from graphit.formats.importing.lookml_parsing import parse_lookml
 from graphit.formats.importing.lookml_views import View, references_in, rewritten
 from graphit.formats.importing.project import InexpressibleError, Join, Project, Prose, Table
 from graphit.formats.importing.sources import SourceFile
@@ -60,8 +59,8 @@ def read(project: Project, files: list[SourceFile]) -> None:
 
 def _parse(project: Project, file: SourceFile) -> Keys | None:
     try:
-        return Keys(lkml.load(file.text))
-    except (SyntaxError, KeyError, IndexError, TypeError, AttributeError, RecursionError) as error:
+        return Keys(parse_lookml(file.text))
+    except SyntaxError as error:
         reason = f"It is not valid LookML: {str(error)[:200]}"
         project.remark("skipped", "file", file.path, reason, file.path)
         return None
