@@ -10,7 +10,7 @@ from graphit.graph.links import Link, Resolution
 from graphit.graph.model import Model
 from graphit.graph.references import source_tails, trimmed
 from graphit.syntax.sql_facts import Word
-from graphit.syntax.sql_functions import EVERYDAY_FUNCTIONS, known_functions
+from graphit.syntax.sql_functions import EVERYDAY_FUNCTIONS, FROM_SPREADSHEETS, known_functions
 
 _PICKS_A_ROW = re.compile(r"\b(limit|top|fetch|where|qualify)\b", re.IGNORECASE)
 
@@ -107,7 +107,8 @@ def unknown_functions(model: Model, resolution: Resolution) -> Iterator[Finding]
     own = model.settings.functions
     for call in resolution.facts.unknown_calls if resolution.facts else ():
         name = call.text.upper()
-        meant = None if name in own else one_slip_from(name, [*own, *EVERYDAY_FUNCTIONS])
+        meant = FROM_SPREADSHEETS.get(name) or one_slip_from(name, [*own, *EVERYDAY_FUNCTIONS])
+        meant = None if name in own else meant
         if meant and name not in known_functions(model.settings.dialect):
             message = (
                 f"No function is called `{call.text}`. If it is your own, list it under "

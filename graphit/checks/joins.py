@@ -63,12 +63,22 @@ def join_paths(model: Model, resolution: Resolution) -> Iterator[Finding]:
         if paths == []:
             message = f"No relationships lead between {pair}. Add one that joins them."
             yield resolution.in_sql("no-join-path", message, link.word)
-        elif paths and len(paths) > 1:
+        elif len(paths := [path for path in paths or () if _is_usable(model, path)]) > 1:
             ways = listed((_described(model, path) for path in paths), "or")
             message = (
                 f"{pair} join in several ways: through {ways}. To say which, write a whole SELECT."
             )
             yield resolution.in_sql("ambiguous-join-path", message, link.word)
+
+
+def _is_usable(model: Model, path: list[Step]) -> bool:
+    """A relationship that says nothing to join on has a finding of its own."""
+
+    def says_how(entry: Entry | None) -> bool:
+        sides = model.joins.sides(entry) if entry else None
+        return bool(entry and sides and ("sql" in entry.fields or all(s.keys for s in sides)))
+
+    return all(says_how(model.names.entry("relationship", step.relationship)) for step in path)
 
 
 def _tables_to_join(model: Model, resolution: Resolution, primary: Entry) -> dict[Entry, Link]:

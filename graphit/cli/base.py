@@ -61,7 +61,7 @@ class Command(click.Command):
         self.params += _filter_options() if filters else []
         self.params += _edge_options() if edges else []
         if semantic:
-            explanation = "Use meaning too, or not. Default: if the `semantic` extra is installed."
+            explanation = "Use meaning too, or not. It needs the `semantic` extra."
             self.params.append(
                 shared_option("--semantic/--no-semantic", default=None, help=explanation)
             )

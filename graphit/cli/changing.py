@@ -146,10 +146,18 @@ def confirmed(question: str, *, default: bool = False) -> bool:
 
 
 @click.command("undo", cls=Command, reports=REFUSED)
+@click.option("--skip", is_flag=True, help="Keep it, and let the next undo take the one before.")
 @dry_run_option
-def undo(dry_run: bool) -> None:
+def undo(skip: bool, dry_run: bool) -> None:
     """Take back the last change."""
-    report(open_kb().undo(dry_run=dry_run))
+    if not skip:
+        report(open_kb().undo(dry_run=dry_run))
+        return
+    summary = open_kb()._editor().skip(dry_run=dry_run)
+    if wants_json():
+        say_json({**REFUSED, "skipped": summary})
+    else:
+        say(f"{'Would skip' if dry_run else 'Skipped'} “{styled(summary)}”. That change stays.")
 
 
 @click.command("redo", cls=Command, reports=REFUSED)

@@ -79,7 +79,7 @@ def _stats_lines(names: Names, found: dict[str, Any]) -> Iterator[str]:
     ]
     sections: dict[str, list[Any]] = {
         "Coverage": [("", "described", "owned", "in a domain"), *coverage] * bool(coverage),
-        "Columns that most depends on": [
+        "Most used columns": [
             (labels([each["id"]]), counted(each["dependents"], "asset"))
             for each in found["columns"]
         ],

@@ -59,7 +59,8 @@ def import_command(
     else:
         _say_report(report)
         changed = counted(len(result.files), "file")
-        say(f"Wrote {changed} in {styled(into)}." if result.files else "Nothing had changed.")
+        place = "this folder" if Path(into) == Path() else styled(into)
+        say(f"Wrote {changed} in {place}." if result.files else "Nothing had changed.")
         tell(f"Look at it with `{browse_command(into)}`.")
 
 
@@ -102,9 +103,9 @@ def export(form: str, output: str | None) -> None:
 
     root, names = kb.root if (kb := local_kb()) else None, filter_names()
     text = read(lambda store: export_kb(store, root, form, output, names.resolved(store)))
-    if text is not None:
+    if text is not None and (form == "json" or not wants_json()):
         say_verbatim(text)
     elif wants_json():
-        say_json({"format": form, "output": output})
+        say_json({"format": form} | ({"output": output} if text is None else {"text": text}))
     else:
         tell(f"Wrote {output}.")

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from graphit.cli.base import completer
+from graphit.cli.output import tell
 from graphit.core.errors import UsageError
 from graphit.core.kinds import PLURALS, Kind
 from graphit.schema.fields import FIELDS, NAMED_KINDS, Field
@@ -41,6 +42,8 @@ def field_options(*, adjusts_lists: bool) -> list[click.Parameter]:
         if flag != "name":
             options += _options_for(flag, field, adjusts_lists=adjusts_lists)
     if adjusts_lists:
+        # Taken only to be answered with the command that does it.
+        options.append(click.Option(["--name", "set_name"], hidden=True))
         options.append(
             click.Option(["--no-domain"], is_flag=True, help="Leave a table uncategorized.")
         )
@@ -114,6 +117,8 @@ def _value(kind: Kind, key: str, flag: str, values: Any) -> Any:
         parts = (value.partition(":") for value in values)
         return [{"name": name, "type": column_type} for name, _, column_type in parts]
     if field and field.shape == "list":
+        for value in (each for each in values if "," in each):
+            tell(f"`{value}` is taken as one name. For several, repeat --{flag}.", "warning")
         return [value for value in values if value]
     if len(values) > 1 and field:
         raise UsageError(f"A {kind} takes --{flag} once.")

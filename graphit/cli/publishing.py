@@ -50,13 +50,20 @@ def publish(url: str | None) -> None:
 
     name = click.get_current_context().meta.pop("project", None)
     click.get_current_context().meta.pop("org", None)
-    project, written = publishing.publish(open_kb(), url, org, name, ProgressLine("Vectors"))
+    project, written, before = publishing.publish(
+        open_kb(), url, org, name, ProgressLine("Vectors")
+    )
     label = styled(f"{org} / {project.project}", bold=True)
+    if before and before.model and not project.model:
+        tell("This project had vectors, and now has none. --semantic publishes them.", "warning")
     if wants_json():
         say_json({"written": written, **_record(project)})
     elif written:
         vectors = ", with vectors" * bool(project.model)
         say(f"Published {label}: {counted(project.entries, 'entry', 'entries')}{vectors}.")
+        if before:
+            origin = f", from {styled(before.repository)}" if before.repository else ""
+            say(f"It replaces {counted(before.entries, 'entry', 'entries')}{origin}.")
     else:
         say(f"{label} is unchanged, so nothing was written.")
 

@@ -10,6 +10,7 @@ from graphit.core.kinds import MEMBER_KINDS, Kind
 from graphit.core.wording import did_you_mean, shell_word
 from graphit.edits.draft import Draft, in_order
 from graphit.edits.filing import home_file
+from graphit.edits.subjects import refuse_unparsed
 from graphit.edits.values import key_for, prepared, refuse_foreign_key, valid_name
 from graphit.graph.entries import Entry
 from graphit.graph.model import Model
@@ -22,10 +23,10 @@ def plan_add(
     given = {key_for(kind, key.removeprefix("add_")): value for key, value in given.items()}
     table_name = given.pop("table", None) if kind == "column" else given.get("table")
     qualifier, dot, member = name.partition(".")
-    if kind in MEMBER_KINDS and dot and not table_name:
+    if kind in (*MEMBER_KINDS, "metric") and dot and not table_name:
         if kind == "column" or model.names.entry("table", qualifier):
             table_name, name = qualifier, valid_name(kind, member)
-            given |= {"table": qualifier} if kind == "dimension" else {}
+            given |= {} if kind == "column" else {"table": qualifier}
     for key, value in given.items():
         refuse_foreign_key(model, kind, key, value, None)
     fields = {key: prepared(model, kind, key, value) or None for key, value in given.items()}
@@ -37,6 +38,8 @@ def plan_add(
         draft.extend(table, "columns", [fields])
         return draft.change(f"Add column {table.name}.{name}")
     _refuse_taken(kind, None if kind == "dimension" else model.names.entry(kind, name))
+    if kind != "dimension":
+        refuse_unparsed(model, name, "it may exist already", as_key="name")
     draft.add(path or home_file(model, kind, fields), kind, fields)
     return draft.change(f"Add {kind} {name}")
 

@@ -9,7 +9,7 @@ from graphit.core.ids import kind_of
 from graphit.core.kinds import PLURALS
 from graphit.core.wording import counted
 from graphit.edits.draft import Draft
-from graphit.edits.subjects import Use, uses_of
+from graphit.edits.subjects import Use, refuse_unparsed, uses_of
 from graphit.graph.entries import Entry
 from graphit.graph.links import Target
 from graphit.graph.model import Model
@@ -31,6 +31,8 @@ def plan_delete(model: Model, targets: Sequence[Target], *, cascade: bool) -> Ch
     cut: dict[Entry, set[Path]] = defaultdict(set)
     notes = []
     while pending:
+        for target in pending:
+            refuse_unparsed(model, target.name, "something there may depend on it")
         uses = [use for target in pending for use in _dependents(model, target, gone)]
         if uses and not cascade:
             raise EditRefusedError(_refusal(model, what, uses))

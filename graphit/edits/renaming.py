@@ -8,12 +8,11 @@ from graphit.core.change import Change
 from graphit.core.errors import EditRefusedError, UsageError
 from graphit.core.ids import fold, key_of, kind_of, make_id, split_id
 from graphit.core.kinds import Kind
-from graphit.core.wording import listed, shell_word
+from graphit.core.wording import shell_word
 from graphit.edits.draft import Draft
-from graphit.edits.subjects import Use, mentions, uses_of
+from graphit.edits.subjects import Use, mentions, refuse_unparsed, uses_of
 from graphit.edits.values import valid_name
 from graphit.graph.entries import Entry
-from graphit.graph.library import ANYTHING_SALVAGED
 from graphit.graph.links import Target
 from graphit.graph.model import Model
 from graphit.graph.names import label
@@ -79,16 +78,7 @@ def _refuse_unsure(model: Model, target: Target, uses: list[Use]) -> None:
             f"`{unsure[0].name}` ({unsure[0].place}) has a name that could mean `{label(target)}` "
             "or something else, and the rename would settle which. Put its table before it first."
         )
-    unread = [
-        path
-        for path in model.library.holders(ANYTHING_SALVAGED)
-        if not (file := model.library.file(path)).is_readable and mentions(file.text, target.name)
-    ]
-    if unread:
-        raise EditRefusedError(
-            f"`{target.name}` stands in {listed(unread)}, which does not parse, so the rename "
-            "could not follow it there. Mend that first: `graphit validate` shows where."
-        )
+    refuse_unparsed(model, target.name, "the rename could not follow it there")
 
 
 def _follow(draft: Draft, use: Use, new: str) -> None:

@@ -8,6 +8,7 @@ from graphit.core.errors import EditRefusedError
 from graphit.core.ids import key_of, kind_of
 from graphit.core.wording import listed, shell_word
 from graphit.graph.entries import Entry
+from graphit.graph.library import ANYTHING_SALVAGED
 from graphit.graph.links import Link, Target
 from graphit.graph.model import Model
 from graphit.graph.references import parse_reference
@@ -57,6 +58,25 @@ def uses_of(model: Model, target: Target) -> Iterator[Use]:
                 is_column = link.target.table and kind_of(link.target.id) == "column"
                 if link.target.id == target.id or (is_column and link.target.table is target.entry):
                     yield Use(entry, link)
+
+
+def refuse_unparsed(model: Model, name: str, consequence: str, *, as_key: str = "") -> None:
+    """While a file that does not parse has the name: anywhere, or as the value of `as_key`."""
+    value = re.compile(
+        rf"\b{as_key}: *['\"]?{re.escape(name)}['\"]? *([,}}#\r\n]|$)", re.IGNORECASE
+    )
+    files = map(model.library.file, model.library.holders(ANYTHING_SALVAGED))
+    unparsed = [
+        file.path
+        for file in files
+        if not file.is_readable
+        and (value.search(file.text) if as_key else mentions(file.text, name))
+    ]
+    if unparsed:
+        raise EditRefusedError(
+            f"`{name}` stands in {listed(unparsed)}, which does not parse, so {consequence}. "
+            "Mend that first: `graphit validate` shows where."
+        )
 
 
 def mentions(text: str, name: str) -> bool:

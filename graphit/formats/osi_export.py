@@ -107,6 +107,7 @@ class _Export:
 
     def _field(self, column: Node | None = None, dimension: Node | None = None) -> dict[str, Any]:
         sql = self._sql(dimension) if dimension and not column else None
+        is_time = dimension is not None and dimension.derived.get("type") == "time"
         if column:
             sql = sql_name(column.name, self._dialect)
             # Metrics mean the column by this name, so a dimension that computes more stays apart.
@@ -119,7 +120,7 @@ class _Export:
             [node for node in (dimension, column) if node],
             {"sql": sql},
             expression=self._expression(sql),
-            dimension=dimension and {"is_time": dimension.derived.get("type") == "time"},
+            dimension=(dimension or is_time) and {"is_time": is_time},
         )
 
     def _metric(self, metric: Node) -> dict[str, Any]:

@@ -118,6 +118,8 @@ def unknown_key(
         advice = " It holds a no-break space (U+00A0): retype it."
     elif meant:
         advice = did_you_mean(meant)
+    elif spelt in ("synonyms", "aliases") and kind not in ("settings", "file"):
+        advice = " A synonym is an entry under the file's `synonyms`, with `name` and `canonical`."
     elif takers and kind not in ("settings", "file"):
         advice = f" Only {listed(takers, most=9)} take it."
     else:

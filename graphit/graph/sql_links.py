@@ -1,5 +1,6 @@
 """The names in an entry's SQL, resolved to tables, columns, dimensions and metrics."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -13,6 +14,10 @@ from graphit.syntax.sql_facts import ColumnUse, SqlFacts, TableUse, Word
 from graphit.syntax.sql_types import holds_fields
 
 _Spelling = Literal["name", "source"]
+
+_BEFORE_A_VALUE = re.compile(
+    r"(=|<>|\b(I?LIKE|THEN|ELSE)|\bIN\s*\([^()]*(?<![\w.]))\s*$", re.IGNORECASE
+)
 
 
 class SqlLinker:
@@ -217,8 +222,14 @@ class SqlLinker:
             advice = " With no `sql`, a dimension reads the column of its own name."
         elif elsewhere and self._out.entry.kind == "metric":
             advice = f" For another table's, write {quoted(elsewhere, 'or', most=3)}."
+        advice = advice if meant or elsewhere else self._advice_for_text(word) or advice
         message = f"{quoted((t.name for t in tables), 'or')} has no column `{name}`.{advice}"
         self._out.report("unknown-column", message, self._site, word, meant)
+
+    def _advice_for_text(self, word: Word) -> str:
+        if not _BEFORE_A_VALUE.search(self._site.scalar.value[: word.start]):
+            return ""
+        return f" If it is text, put it in straight single quotes: '{word.text.strip('‘’“”')}'."
 
     def _misplaced_metric(self, word: Word) -> None:
         advice = " A metric is used bare, outside any aggregate or WHERE."
@@ -250,7 +261,8 @@ class SqlLinker:
             self._misplaced_metric(word)
         else:
             meant = None if kind == "dimension" else names.suggest(word.text, "column")
-            advice = "" if meant else " Put its table before it, or set `table`."
+            advice = self._advice_for_text(word) or " Put its table before it, or set `table`."
+            advice = "" if meant else advice
             holder = "No table" if use.scope is None else "Nothing that this SELECT reads"
             message = f"{holder} has a column `{word.text}`.{advice * (use.scope is None)}"
             self._out.report("unknown-column", message, self._site, word, meant)

@@ -1,6 +1,7 @@
 """An MCP server whose tools are the public methods of the two sets of tools."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from inspect import cleandoc, signature
 
@@ -10,6 +11,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
 from graphit.core.errors import GraphitError
 from graphit.core.version import __version__
+from graphit.core.wording import counted
 from graphit.formats.answer_records import Record
 from graphit.mcp.bounds import as_text, bounded
 from graphit.mcp.editing_tools import EditingTools
@@ -37,17 +39,25 @@ def make_server(reader: Reader, editable: KnowledgeBase | None) -> MCPServer:
                 open_world_hint=False,
             )
             description = " ".join(cleandoc(method.__doc__).split())
-            server.tool(name, description=description, annotations=hints)(_replying(method))
+            server.tool(name, description=description, annotations=hints)(_replying(method, reader))
     return server
 
 
-def _replying(method: Callable[..., Record]) -> Callable[..., CallToolResult]:
+def _warning(reader: Reader) -> str:
+    with suppress(GraphitError):
+        if errors := reader.read_all(lambda stores: sum(s.error_count() for s in stores.values())):
+            return f"This KB has {counted(errors, 'error')}, so an answer may lack something."
+    return ""
+
+
+def _replying(method: Callable[..., Record], reader: Reader) -> Callable[..., CallToolResult]:
     @wraps(method)
     def reply(**arguments: object) -> CallToolResult:
         try:
             record = bounded(method(**arguments))
         except GraphitError as error:
-            raise ToolError(str(error)[:4000]) from None
+            raise ToolError(f"{str(error)[:4000]} {_warning(reader)}".strip()) from None
+        record |= {"warning": warning} if (warning := _warning(reader)) else {}
         text = TextContent(type="text", text=as_text(record))
         return CallToolResult(content=[text], structured_content=record)
 

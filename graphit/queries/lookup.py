@@ -1,5 +1,6 @@
 """From what a person types to the one node that it names. Nothing here guesses."""
 
+import re
 from collections.abc import Iterable
 
 from graphit.core.errors import NotFoundError
@@ -24,6 +25,19 @@ def named(store: Store, text: str) -> list[Node]:
     return list({node.id: node for node in found}.values())
 
 
+def by_source(store: Store, text: str) -> list[Node]:
+    """`core.fct_orders` and `fct_orders.amount` are what a person sees in the warehouse."""
+    found = []
+    table, _, member = text.rpartition(".")
+    for node in store.nodes(kinds=["table"]):
+        source = "." + loose_key(re.sub(r'["`\[\]]', "", node.fields.get("source", "")))
+        if source.endswith("." + loose_key(text)):
+            found.append(node)
+        elif table and source.endswith("." + loose_key(table)):
+            found += store.nodes(keys=[loose_key(member)], tables=[node.id])
+    return found
+
+
 def tables_of(node: Node) -> set[str]:
     """The tables that it stands under."""
     own = [node.primary_table] if node.primary_table else []
@@ -32,7 +46,8 @@ def tables_of(node: Node) -> set[str]:
 
 def find(store: Store, text: str, kind: Kind | None = None) -> Node:
     """Raises `NotFoundError` unless exactly one node of the foremost kind fits."""
-    fitting = named(store, text)
+    # An edit gives a kind, and takes the KB's own names only.
+    fitting = named(store, text) or ([] if kind else by_source(store, text))
     found = [node for node in fitting if kind in (None, node.kind)]
     if not found:
         raise NotFoundError(_nothing_called(store, text, kind, fitting))

@@ -65,7 +65,10 @@ def search(
     if len(text) > _MOST_CHARACTERS:
         raise UsageError(f"A question is at most {_MOST_CHARACTERS:,} characters long.")
     if levels and meaning is None:
-        raise UsageError("Passages and edges are found by meaning, with the `semantic` extra.")
+        raise UsageError(
+            "Passages and edges are found by meaning. That needs the `semantic` extra, and a "
+"GRAPHIT_MODEL other than `off`."
+        )
     ranking = _Ranking(store, only, learned)
     if text.strip():
         nearby = meaning(text, [*only.kinds, *levels]) if meaning else None
@@ -180,7 +183,7 @@ class _Ranking:
 def _why_near(nearby: Nearby | None) -> str:
     if nearby is None:
         return ""
-    what = {"passage": "a passage is ", "edge": "a link of its is "}.get(nearby.level, "")
+    what = {"passage": "a passage is ", "edge": "one of its links is "}.get(nearby.level, "")
     return f"{what}close in meaning ({nearby.similarity:.2f})"
 
 

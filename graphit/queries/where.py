@@ -8,7 +8,7 @@ from graphit.core.ids import loose_key, split_id
 from graphit.core.kinds import KINDS, Kind
 from graphit.core.model import GUESSES, Node
 from graphit.queries.filters import EVERYTHING, Filter
-from graphit.queries.lookup import named, nodes_by_id
+from graphit.queries.lookup import by_source, named, nodes_by_id
 from graphit.store.protocol import Store
 
 MatchedBy = Literal["id", "name", "synonym", "fuzzy"]
@@ -46,7 +46,7 @@ def where(
 ) -> list[Match]:
     readings = _readings(text)
     for reading in readings:
-        nodes = named(store, reading) or _by_source(store, reading)
+        nodes = named(store, reading) or by_source(store, reading)
         if matches := _in_order(store, nodes, reading, only):
             return matches
     return [] if exact or not readings else _guesses(store, readings[-1], only)
@@ -68,19 +68,6 @@ def _readings(text: str) -> list[str]:
     subject = question[1].strip(_QUOTES) if question else ""
     readings = (text, subject, _FILLER.sub("", subject).strip(_QUOTES))
     return [each for each in dict.fromkeys(readings) if each.strip()]
-
-
-def _by_source(store: Store, text: str) -> list[Node]:
-    """`core.fct_orders` and `fct_orders.amount` are what a person sees in the warehouse."""
-    found = []
-    table, _, member = text.rpartition(".")
-    for node in store.nodes(kinds=["table"]):
-        source = "." + loose_key(re.sub(r'["`\[\]]', "", node.fields.get("source", "")))
-        if source.endswith("." + loose_key(text)):
-            found.append(node)
-        elif table and source.endswith("." + loose_key(table)):
-            found += store.nodes(keys=[loose_key(member)], tables=[node.id])
-    return found
 
 
 def answers(store: Store, nodes: list[Node], how: MatchedBy, only: Filter) -> list[Match]:

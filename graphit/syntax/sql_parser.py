@@ -114,6 +114,8 @@ def _one_statement(tokens: list[Token]) -> list[Token]:
         tokens.pop()
     if not tokens:
         raise SqlError("sql-syntax", "There is no SQL here.", 0, 1)
+    if tokens[0].token_type == TokenType.EQ:
+        raise _at(tokens[0], "sql-syntax", "SQL has no `=` before a formula. Remove it.")
     verb = tokens[0].text.upper()
     if verb in _WRITING_VERBS and len(tokens) > 1 and re.match(r"\w", tokens[1].text):
         if tokens[0].token_type not in (TokenType.STRING, TokenType.IDENTIFIER):

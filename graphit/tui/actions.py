@@ -91,4 +91,9 @@ ACTIONS = (
 
 
 def bindings(*panes: str) -> list[Binding]:
-    return [Binding(a.keys, a.name, a.title, show=False) for a in ACTIONS if a.pane in panes]
+    # With priority, the search box opens before the keys that follow `/` are handed out.
+    return [
+        Binding(a.keys, a.name, a.title, show=False, priority=a.name == "search")
+        for a in ACTIONS
+        if a.pane in panes
+    ]

@@ -7,6 +7,7 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
+from graphit.tui import palettes
 from graphit.tui.actions import ACTIONS
 from graphit.tui.changing import MainScreen
 from graphit.tui.dialogs import Dialog
@@ -25,6 +26,9 @@ class GraphitApp(App[None]):
         super().__init__()
         self._opening = source, start, project
         self.failure: BaseException | None = None
+        self.ansi_theme_light = palettes.PLAIN_LIGHT if self.no_color else palettes.LIGHT
+        if self.no_color:
+            self.ansi_theme_dark = palettes.PLAIN_DARK
         if (theme := saved_theme()) in self.available_themes:
             self.theme = theme
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from rich.console import Group
 from rich.text import Text
+from textual.widgets import Input
 
 from graphit.core.errors import GraphitError, RefusedError
 from graphit.core.model import Node
@@ -48,7 +49,7 @@ class Asking(Looking):
     # What was typed into the app lives in memory only.
     _warehouse: str | None = None
 
-    def action_search(self) -> None:
+    async def action_search(self) -> None:
         from graphit.tui.search_dialog import SearchDialog, picked_from
 
         async def go(project: str, node_id: str, question: str) -> None:
@@ -66,7 +67,9 @@ class Asking(Looking):
                 self.tree_pane.focus()
 
         if self.view:
-            self.app.push_screen(dialog := SearchDialog(self.view.store, self.reader), follow)
+            dialog = SearchDialog(self.view.store, self.reader)
+            await self.app.push_screen(dialog, follow)
+            dialog.set_focus(dialog.query_one(Input))
 
     @in_background
     async def action_switch_project(self, view: View) -> None:

@@ -54,6 +54,8 @@ class Browser(Screen[None]):
         self._loading = asyncio.Lock()
         self._detailed: tuple[View, Trail | None] | None = None
         self._last_failure = ""
+        self._displaced: tuple[Row, Trail] | None = None
+        """A row that went away under the cursor, and where the cursor went instead."""
 
     def compose(self) -> ComposeResult:
         yield self._title
@@ -152,12 +154,18 @@ class Browser(Screen[None]):
         row, self.view = self.row, view
         pane = self.tree_pane
         pane.show(view.tree, view.names, is_new_view=is_new_view)
+        if self._displaced and row and row.trail == self._displaced[1]:
+            row = self._displaced[0]
+        self._displaced = None
         found = view.store.nodes(ids=row.trail) if row else []
         # The row itself, else its entry wherever that went, else the nearest entry above it.
         if not (row and view.tree.has(row.trail) and pane.go_to(row.trail)):
             nearest = sorted(found, key=lambda node: -row.trail.index(node.id)) if row else []
             if not any(pane.reveal(node, row.trail if row else ()) for node in nearest):
                 pane.go_to(())
+            # A slip in a file takes its entries away only until it is mended.
+            if row and self.row and row.trail[-1] not in {node.id for node in found}:
+                self._displaced = row, self.row.trail
         pane.border_title = Content(GROUPINGS[view.by])
         self._title.show(
             view.store.title() or (self.local.root.name if self.local else ""), view.problems

@@ -37,7 +37,7 @@ def domain_picker(view: View, table: Node) -> Picker:
             f"{counted(len(assets), 'asset')} will move from {origin} to {goal}: {listed(assets)}."
         )
 
-    domains = sorted(view.store.nodes(kinds=["domain"]), key=lambda d: d.id == table.home_domain)
+    domains = sorted(view.store.nodes(kinds=["domain"]), key=lambda d: d.id != table.home_domain)
     choices = [Choice(d.id, _ticked(d, d.id == table.home_domain), moving(d.name)) for d in domains]
     return Picker(
         f"Domain of the table {table.name}",

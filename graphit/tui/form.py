@@ -52,6 +52,8 @@ class Form(Dialog[bool]):
             key: widget_for(field, values.get(key), main.view.store, kind, self._table_name)
             for key, field in self._fields.items()
         }
+        # These keep the final line break that their `|` gives them.
+        self._blocks = {k for k, v in values.items() if isinstance(v, str) and v.endswith("\n")}
         self._initial: dict[str, Any] = {}
         self._is_saving = False
 
@@ -75,7 +77,8 @@ class Form(Dialog[bool]):
         first = self._widgets.get("name") or self._widgets.get("sql") or self._widgets.get("text")
         first = first or next(iter(self._widgets.values()))
         if isinstance(first, TextArea):
-            first.move_cursor(first.document.end)
+            lines = first.text.rstrip().split("\n")
+            first.move_cursor((len(lines) - 1, len(lines[-1])))
         first.focus()
         self._check()
 
@@ -87,7 +90,11 @@ class Form(Dialog[bool]):
 
     def _changed(self) -> dict[str, Any]:
         values = self._values() if self._initial else {}
-        return {key: value for key, value in values.items() if value != self._initial[key]}
+        return {
+            key: f"{value}\n" if value and key in self._blocks else value
+            for key, value in values.items()
+            if value != self._initial[key]
+        }
 
     def _edit(self, fields: dict[str, Any], *, dry_run: bool) -> EditResult:
         kb = self._main.kb

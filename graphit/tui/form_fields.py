@@ -68,7 +68,8 @@ def yes_or_no(value: bool) -> str:
 def value_of(field: Field, widget: Widget) -> Any:
     """None when it is empty."""
     if isinstance(widget, TextArea):
-        return widget.text if widget.text.strip() else None
+        # Space at the end of a line cannot be seen, and would cost a `|` block its style.
+        return "\n".join(line.rstrip() for line in widget.text.rstrip().split("\n")) or None
     if isinstance(widget, Select):
         return widget.selection
     assert isinstance(widget, Input | Checkbox)

@@ -1,5 +1,6 @@
 """Nodes and rows as styled text. Users' words go in as plain text, never as markup."""
 
+import os
 from zlib import crc32
 
 from rich.style import Style
@@ -19,7 +20,7 @@ _MARK_STYLES = {glyphs.VERIFIED: "green", glyphs.BROKEN: "bold red", glyphs.REFE
 def colour_of(node: Node) -> str:
     if node.kind != "domain":
         return glyphs.COLOURS.get(node.kind, "")
-    chosen = node.fields.get("color", "").strip().lower()
+    chosen = "" if "NO_COLOR" in os.environ else node.fields.get("color", "").strip().lower()
     # The terminal's own colours are readable in both themes.
     if chosen in _DOMAIN_COLOURS:
         return str(chosen)

@@ -53,7 +53,7 @@ class Slicer:
     def condition(self, text: str) -> exp.Expr:
         holder = exp.Where(this=self._parsed(text))
         for column in list(holder.find_all(exp.Column)):
-            node = self._member(".".join(part.name for part in column.parts), as_in_sql=True)
+            node = self._member(".".join(part.name for part in column.parts))
             column.replace(operand(self._expander.expand(node.id), column))
         return self._row_level(holder.this)
 
@@ -72,8 +72,8 @@ class Slicer:
             each.comments = None
         return tree
 
-    def _member(self, text: str, *, as_in_sql: bool = False) -> Node:
-        """Of a column and a dimension of one name, SQL means the column, as it does in a file."""
+    def _member(self, text: str) -> Node:
+        """Of a column and a dimension of one name, the dimension, whose values are shown."""
         store = self._store
         found = [node for node in named(store, text) if node.kind in MEMBER_KINDS]
         near = [node for node in found if node.primary_table in self._homes]
@@ -82,11 +82,7 @@ class Slicer:
             labels = dict.fromkeys(self._expander.names.label(node.id) for node in found)
             raise NotFoundError(f"`{text}` could be {quoted(labels, 'or')}. Name one of them.")
         if found:
-            kinds = {node.kind for node in found}
-            prefers_column = kinds == {"column"} or (
-                "column" in kinds and as_in_sql and "." in text
-            )
-            node = next(n for n in found if (n.kind == "column") == prefers_column)
+            node = min(found, key=lambda each: each.kind == "column")
             return (
                 find(store, f"{self._table_of(node)}.{text}", node.kind) if len(found) > 2 else node
             )

@@ -55,6 +55,14 @@ class Editor:
                 self._write(review, history, "redo" if stack == "undo" else "undo")
             return review.result(f"{stack.title()}: {change.summary}", written=not dry_run)
 
+    def skip(self, *, dry_run: bool) -> str:
+        with nullcontext() if dry_run else write_lock(self._root):
+            history = History(self._root)
+            summary = history.skip()
+            if not dry_run:
+                write(self._root, [history.file_change()])
+            return summary
+
     def _write(self, review: Review, history: History, stack: Stack) -> None:
         history.push(stack, review.change, review.mended())
         write(self._root, [*review.change.files, history.file_change()])

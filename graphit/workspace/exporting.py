@@ -10,6 +10,7 @@ from graphit.formats.json_records import graph_record
 from graphit.queries.filters import Filter
 from graphit.schema.settings import SETTINGS_FILE
 from graphit.store.protocol import Store
+from graphit.workspace.locating import root_reading
 from graphit.workspace.scanning import Listed, read_source
 
 # What a Ladybug database starts with.
@@ -39,6 +40,8 @@ def export_kb(
         name = path.resolve().relative_to(root).as_posix()
         if name == SETTINGS_FILE or store.nodes(files=[name], most=1):
             raise RefusedError(f"{output} is one of the KB's own files. Name another.")
+    if root and root_reading(str(path)) == str(root):
+        raise RefusedError(f"{output} would be read as one of the KB's files. Name one outside it.")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode())
     return None

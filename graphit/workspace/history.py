@@ -36,22 +36,30 @@ class History:
 
     def pop(self, stack: Stack, sources: Mapping[str, Source]) -> tuple[Change, list[Any]]:
         """The change that takes the step, and the errors that it may bring back."""
-        if not self._stacks[stack]:
-            raise EditRefusedError(f"There is nothing to {stack}.")
-        step = self._stacks[stack].pop()
-        files = []
+        step, files = self._last(stack), []
         for path, expected, replacements, removes_file in step["files"]:
             source = sources.get(path)
             if (source.digest if source else None) != expected:
                 raise EditRefusedError(
                     f"{path} has changed since “{step['summary']}”, so that cannot be "
                     f"{stack}ne. Nothing was changed."
+                    + " `graphit undo --skip` goes past it."
+                    * (stack == "undo")
                 )
             text = source.data.decode() if source else None
             edits = tuple(Replacement(*each) for each in replacements)
             files.append(FileChange(path, text, edits, removes_file))
         renamed = tuple((old, new) for old, new in step["renamed"])
         return Change(step["summary"], tuple(files), renamed), step["mended"]
+
+    def skip(self) -> str:
+        """Forget the last change, and give its summary."""
+        return str(self._last("undo")["summary"])
+
+    def _last(self, stack: Stack) -> Any:
+        if not self._stacks[stack]:
+            raise EditRefusedError(f"There is nothing to {stack}.")
+        return self._stacks[stack].pop()
 
     def push(self, stack: Stack, change: Change, mended: list[Any]) -> None:
         reverse = change.inverse()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graphit.core.change import Change, FileChange, Replacement
 from graphit.core.errors import UsageError
+from graphit.core.ids import key_of
 from graphit.formats.importing.conversion import convert
 from graphit.formats.importing.refreshing import plan_import
 from graphit.formats.importing.report import Report
@@ -24,7 +25,7 @@ def import_model(
         raise UsageError(f"{into} is a file. --into takes a folder.")
     if (into / SETTINGS_FILE).exists():
         return _into_kb(source, KnowledgeBase(into), form, dialect, update=update, dry_run=dry_run)
-    conversion = convert(source, form, dialect)
+    conversion = convert(source, form, dialect, {})
     project = conversion.project
     # YAML that is in the folder already, such as the source itself, is no part of the new KB.
     others = sorted(scan(os.path.realpath(into), ())) if into.is_dir() else []
@@ -56,7 +57,8 @@ def _into_kb(
     dry_run: bool,
 ) -> tuple[Report, EditResult]:
     own = kb._read(lambda store: store.dialect())
-    conversion = convert(source, form, dialect or own)
+    homes = {key_of(n.id): key_of(n.primary_table) for n in kb.nodes("metric") if n.primary_table}
+    conversion = convert(source, form, dialect or own, homes)
     needed = conversion.project.report.dialect
 
     def plan(loaded: Loaded) -> Change:

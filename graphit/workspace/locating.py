@@ -4,6 +4,7 @@ import os
 
 from graphit.core.errors import UnavailableError
 from graphit.schema.settings import SETTINGS_FILE
+from graphit.workspace.scanning import Listed, is_excluded, is_kb_file, read_source
 
 CACHE, STATE = ".graphit/cache", ".graphit/state"
 
@@ -30,11 +31,27 @@ def enclosing_root(folder: str) -> str | None:
     return folder
 
 
+def root_reading(file: str) -> str | None:
+    """The KB that would take this for one of its files."""
+    folder, name = os.path.split(os.path.realpath(file))
+    root = enclosing_root(folder)
+    if root is None or not is_kb_file(name):
+        return None
+    from graphit.graph.settings_file import exclusion_rules, read_settings
+
+    path = os.path.relpath(os.path.join(folder, name), root).replace(os.sep, "/")
+    settings, _ = read_settings(read_source(root, SETTINGS_FILE, Listed("")))
+    is_hidden = any(part.startswith(".") for part in path.split("/")[:-1])
+    return None if is_hidden or is_excluded(path, exclusion_rules(settings.exclude)) else root
+
+
 def _given_root(path: str, origin: str) -> str:
     if "://" in path:
         raise UnavailableError(f"That is a URL{origin}, and this needs a KB's folder.")
-    if os.path.isdir(path):
+    if os.path.isfile(os.path.join(path, SETTINGS_FILE)):
         return os.path.realpath(path)
+    if os.path.isdir(path):
+        return root_reading(os.path.join(path, "any.yaml")) or os.path.realpath(path)
     if not os.path.exists(path):
         raise UnavailableError(
             f"There is no folder {path}{origin}. Check the path, or start a KB with `graphit init`."

@@ -23,6 +23,7 @@ _LONGEST_NAME = 100
 class Published(NamedTuple):
     project: Project
     written: bool
+    before: Project | None
 
 
 def publish(
@@ -70,9 +71,9 @@ def publish(
             model_digest=model.digest if model else None,
         )
         pairs = list(zip(vectors.passages, vectors.matrix, strict=True)) if vectors else []
-        return Published(
-            project, writer.replace_project(connection, project, store, pairs, progress)
-        )
+        before = next((p for p in projects_of(connection, org) if p.project == name), None)
+        written = writer.replace_project(connection, project, store, pairs, progress)
+        return Published(project, written, before)
 
 
 def unpublish(url: str, org: str, name: str) -> None:

@@ -1,5 +1,6 @@
 """A source on disk, converted in memory."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -19,13 +20,15 @@ class Conversion(NamedTuple):
     files: dict[str, str]
 
 
-def convert(source: Path, form: str | None, dialect: str | None) -> Conversion:
+def convert(
+    source: Path, form: str | None, dialect: str | None, earlier_homes: Mapping[str, str]
+) -> Conversion:
     files = read_sources(source)
     form = form or detect_format(source, files)
-    project = _read(files, form, dialect)
+    project = _read(files, form, dialect, earlier_homes)
     entries = assemble(project)
     if project.report.dialect is None and (better := _better_dialect(project)):
-        entries = assemble(project := _read(files, form, better))
+        entries = assemble(project := _read(files, form, better, earlier_homes))
     if not any(entry.kind in ("table", "metric") for entry in entries) and not project.ready:
         causes = [f"\n  {each.name}: {each.reason}" for each in project.report.remarks[:5]]
         raise NotFoundError(
@@ -34,8 +37,11 @@ def convert(source: Path, form: str | None, dialect: str | None) -> Conversion:
     return Conversion(project, entries, checked_files(project, entries))
 
 
-def _read(files: list[SourceFile], form: str, dialect: str | None) -> Project:
+def _read(
+    files: list[SourceFile], form: str, dialect: str | None, earlier_homes: Mapping[str, str]
+) -> Project:
     project, own = Project(form, dialect), []
+    project.earlier_homes = earlier_homes
     for file in files:
         ending = file.path.lower().rpartition(".")[2]
         is_yaml = ending in ("yml", "yaml") and form != "lookml"

@@ -4,12 +4,13 @@ import re
 from pathlib import PurePosixPath
 from typing import Any
 
+from graphit.core.ids import fold
 from graphit.formats.importing.dbt_metrics import Metrics
 from graphit.formats.importing.dbt_models import Entity, SemanticModel, joins_between
 from graphit.formats.importing.keys import Keys, as_list, merged
 from graphit.formats.importing.project import Formula, Part, Project, Table
 from graphit.formats.importing.sources import SourceFile
-from graphit.formats.importing.sql_text import piece
+from graphit.formats.importing.sql_text import GRAINS, piece, truncated
 from graphit.syntax.sql_names import sql_name
 
 _DOC_BLOCK = re.compile(r"\{%-?\s*docs\s+(\w+)\s*-?%\}(.*?)\{%-?\s*enddocs\s*-?%\}", re.DOTALL)
@@ -179,7 +180,12 @@ class _Dbt:
         dimension.sql = piece(dimension.original)
         kind = (keys.text("type") or "").lower()
         dimension.keys["type"] = kind if kind in ("time", "categorical") else None
-        model.grains[name.lower()] = (grain or "").lower()
+        model.dimensions.add(name.lower())
+        column_type = model.table.columns.get(fold(dimension.sql), {}).get("type") or ""
+        grain = (grain or "").lower()
+        # dbt reads a time dimension at its grain, whatever finer values the column holds.
+        if grain in GRAINS and (grain, column_type.lower()) != ("day", "date"):
+            dimension.sql = truncated(dimension.sql, grain, self._project.report.dialect)
         validity = (keys.mapping("type_params"), keys)
         model.has_history |= any("validity_params" in each for each in validity)
         self._describe(dimension, keys)

@@ -24,8 +24,7 @@ class Entity(NamedTuple):
 class SemanticModel:
     table: Table
     entities: dict[str, Entity] = field(default_factory=dict)
-    grains: dict[str, str] = field(default_factory=dict)
-    """Of each dimension. Empty if it is not a time."""
+    dimensions: set[str] = field(default_factory=set)
     time: str | None = None
     own_entity: str | None = None
     has_history: bool = False
@@ -90,13 +89,15 @@ class Filters:
             is_reference = sql.startswith("graphit_ref_")
             return sql if is_reference else f"{self._project.refer(owner.table)}.{sql}"
         if entities and last in ("hour", "day", "week", "month", "quarter", "year"):
-            if entities[-1] == "metric_time" or any(entities[-1] in m.grains for m in self._models):
+            if entities[-1] == "metric_time" or any(
+                entities[-1] in m.dimensions for m in self._models
+            ):
                 grain, last = last, entities.pop()
         last = (time or "").lower() if last == "metric_time" else last
         owner = self._walk(model, entities, last)
-        if last not in owner.grains:
+        if last not in owner.dimensions:
             raise InexpressibleError(f"It filters on `{name}`, which is not a dimension here.")
-        sql, grain = self._project.refer(owner.table, last), grain or owner.grains[last]
+        sql = self._project.refer(owner.table, last)
         return truncated(sql, grain.lower(), self._project.report.dialect) if grain else sql
 
     def _walk(self, start: SemanticModel, entities: list[str], member: str) -> SemanticModel:
@@ -110,7 +111,7 @@ class Filters:
                 if model.is_keyed_by(entity)
                 and (model is route[-1] or entity in route[-1].entities)
             ][:1000]
-        routes = [r for r in routes if member in r[-1].grains or member in r[-1].entities]
+        routes = [r for r in routes if member in r[-1].dimensions or member in r[-1].entities]
         route = min(routes, key=len, default=[start])
         if len(routes) != 1 and len(route) > 1:
             raise InexpressibleError(f"Several models could hold its filter's `{member}`.")

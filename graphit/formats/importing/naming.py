@@ -16,13 +16,21 @@ P = TypeVar("P", bound=Part)
 def settle_names(
     project: Project, kind: Kind, parts: Sequence[P], prefix: Callable[[P], str | None]
 ) -> None:
-    """All that share a name get their prefix. Of those with none, the first keeps the name."""
+    """All that share a name get their prefix, but for one that the KB knows by it already.
+
+    Of those with no prefix, the first keeps the name.
+    """
     wanted = {p: p.name.replace(".", "_") if kind == "table" else p.name for p in parts}
     sharing = Counter(fold(name) for name in wanted.values())
     taken = {key for key, number in sharing.items() if number == 1}
+    keepers: dict[str, P] = {}
+    for part, name in wanted.items():
+        if kind == "metric" and project.earlier_homes.get(fold(name)) == fold(prefix(part) or ""):
+            keepers.setdefault(fold(name), part)
+    taken.update(keepers)
     for part, name in wanted.items():
         reason = "A table's name has no dot."
-        if sharing[fold(name)] > 1:
+        if sharing[fold(name)] > 1 and keepers.get(fold(name)) is not part:
             reason = "Several have this name."
             before = prefix(part) or (model_name(part) if fold(name) in taken else None)
             stem = f"{before}_{name}" if before else name

@@ -1,7 +1,7 @@
 """A source's model in one shape for all formats, before its names are settled."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os.path import commonprefix
@@ -125,6 +125,8 @@ class Project:
         self.ready: list[tuple[Kind, dict[str, Any]]] = []
         """Entries that graphit itself exported, which come back as they are."""
         self.settings: dict[str, Any] = {}
+        self.earlier_homes: Mapping[str, str] = {}
+        """The table of each metric in the KB that is imported into. All names are folded."""
         self._named: dict[tuple[type, str], list[Any]] = {}
 
     def add_table(self, name: str, origin: str) -> Table:

@@ -46,6 +46,7 @@ def plan_import(model: Model, conversion: Conversion, *, update: bool) -> Change
                 path or home_file(model, entry.kind, written(entry)), entry.kind, written(entry)
             )
         elif update:
+            _note_change(conversion, entry, old)
             _refresh(draft, old, written(entry))
     if update:
         _note_leftovers(model, conversion, set(known.values()))
@@ -69,9 +70,21 @@ def _refresh(draft: Draft, old: Entry, new: dict[str, Any]) -> None:
         if key == "columns":
             _refresh_columns(draft, old, new[key])
         elif key != "name" and not (key in _CURATED and present is not None):
-            listed = [value] if isinstance(present, list) and isinstance(value, str) else value
-            if comparable(listed) != comparable(present):
+            if _differs(value, present):
                 draft.set(old, key, value)
+
+
+def _differs(value: Any, present: Any) -> bool:
+    listed = [value] if isinstance(present, list) and isinstance(value, str) else value
+    return bool(comparable(listed) != comparable(present))
+
+
+def _note_change(conversion: Conversion, entry: NewEntry, old: Entry) -> None:
+    new = written(entry)
+    if any(_differs(new.get(key), old.fields.get(key)) for key in _DEFINING.get(old.kind, ())):
+        reason = "The source's definition replaces the KB's."
+        reason += " It is marked verified: check it again." * bool(old.fields.get("verified"))
+        conversion.project.remark("changed", old.kind, old.name, reason, old.file.path, entry.id)
 
 
 def _refresh_columns(draft: Draft, table: Entry, columns: list[dict[str, Any]]) -> None:

@@ -6,12 +6,13 @@ from typing import Any, Literal, NamedTuple
 from graphit.core.diagnostics import Diagnostic
 from graphit.formats.json_records import diagnostic_record
 
-Outcome = Literal["renamed", "external", "merged", "skipped", "kept"]
+Outcome = Literal["renamed", "external", "merged", "skipped", "changed", "kept"]
 OUTCOMES: dict[Outcome, str] = {
     "renamed": "Renamed",
     "external": "Kept as external, with the original text",
     "merged": "Merged into another entry",
     "skipped": "Skipped",
+    "changed": "Defined differently now",
     "kept": "In the KB and not in the source, and left alone",
 }
 

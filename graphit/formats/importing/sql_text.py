@@ -90,9 +90,12 @@ def string(text: str, dialect: str | None) -> str:
     return exp.Literal.string(text).sql(get_dialect(dialect))
 
 
+GRAINS = ("year", "quarter", "month", "week", "day", "hour", "minute", "second")
+
+
 def truncated(sql: str, grain: str, dialect: str | None) -> str:
     """Weeks start on Monday."""
-    if grain not in ("year", "quarter", "month", "week", "day", "hour", "minute", "second"):
+    if grain not in GRAINS:
         raise InexpressibleError(f"`{grain}` is not a unit of time that SQL knows.")
     if dialect == "bigquery":
         return f"DATE_TRUNC({sql}, {'ISOWEEK' if grain == 'week' else grain.upper()})"

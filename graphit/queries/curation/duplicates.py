@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from graphit.core.model import Node
+from graphit.core.wording import quoted
 from graphit.core.words import STOP_WORDS, singular, words
 from graphit.queries.curation.survey import Remedy, Suggestion, Survey
 
@@ -105,6 +106,12 @@ def _noted(node: Node) -> list[object]:
 
 
 def _retire(survey: Survey, node: Node, kept: Node) -> Suggestion:
+    # An import keeps there what SQL does not say, such as the date that a metric is counted by.
+    ours, theirs = (each.fields.get("meta", {}) for each in (node, kept))
+    keys = sorted({*ours, *theirs} - {"similar_to", "label", "title"})
+    if differing := [key for key in keys if ours.get(key) != theirs.get(key)]:
+        reason = f"Their SQL is the same, but their `meta` differs in {quoted(differing, most=3)}."
+        return _note(survey, node, kept, 0.8, reason)
     return Suggestion(
         kind="similar_to",
         ids=[node.id, kept.id],

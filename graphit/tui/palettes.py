@@ -1,0 +1,13 @@
+"""What the named colours look like, so that each can be read on its background."""
+
+from rich.terminal_theme import TerminalTheme
+
+_BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
+# Black, red, green, yellow, blue, magenta, cyan and white.
+_ON_LIGHT = [_BLACK, (175, 0, 0), (0, 95, 0), (135, 95, 0), (0, 70, 175), (135, 0, 135),
+             (0, 95, 135), (88, 88, 88)]  # fmt: skip
+
+LIGHT = TerminalTheme(_WHITE, _BLACK, _ON_LIGHT)
+# Under NO_COLOR, Textual turns each colour into the grey of its brightness, which may be too dark.
+PLAIN_LIGHT = TerminalTheme(_WHITE, _BLACK, [_BLACK] * 8)
+PLAIN_DARK = TerminalTheme(_BLACK, _WHITE, [_WHITE] * 8)
