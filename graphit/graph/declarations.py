@@ -98,7 +98,9 @@ def _foreign(root: Mapping) -> str | None:
             tool = "Snowflake"
     leave_out = "list it under `exclude` in graphit.yaml"
     if tool:
-        return f"This looks like a file for {tool}. Convert it with `graphit import`, or {leave_out}."
+        return (
+            f"This looks like a file for {tool}. Convert it with `graphit import`, or {leave_out}."
+        )
     keys = root.values.keys()
     meant = (unknown_key("file", key, root, SECTIONS, ())[1] for key in keys)
     if len(keys) > 1 and keys.isdisjoint(SECTIONS) and not any(meant):

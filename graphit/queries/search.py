@@ -67,7 +67,7 @@ def search(
     if levels and meaning is None:
         raise UsageError(
             "Passages and edges are found by meaning. That needs the `semantic` extra, and a "
-"GRAPHIT_MODEL other than `off`."
+            "GRAPHIT_MODEL other than `off`."
         )
     ranking = _Ranking(store, only, learned)
     if text.strip():

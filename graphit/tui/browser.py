@@ -73,7 +73,8 @@ class Browser(Screen[None]):
         else:
             self.detail_pane.show(Text("Reading the KB…", "dim"))
         self.tree_pane.focus()
-        self._watch()
+        # Scrolling to a row needs the panes' sizes.
+        self.call_after_refresh(self._watch)
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width < _WIDE_FROM, "narrow")

@@ -115,3 +115,13 @@ async def test_suggestions_are_accepted_one_by_one(using, shop):
         await user.presses("enter", sees="enter apply")
         await user.presses("enter", sees="nothing to suggest")
     assert shop.get("cash_is_not_revenue").topics == ["topic:revenue"]
+
+
+async def test_the_form_keeps_a_block_a_block(using, shop):
+    path = shop.root / shop.get("order_size").file
+    before = path.read_text()
+    async with using(shop, shop.get("order_size").id) as user:
+        await user.presses("e", sees="Home  ")
+        await user.presses(*" || '' ", "enter", "space", "ctrl+s")
+        await user.until(lambda: path.read_text() != before)
+    assert path.read_text().replace("END || ''", "END") == before

@@ -114,3 +114,10 @@ async def test_a_catalog_is_served_too(cli, postgres, example):
     cli("publish", postgres.url, "--org", "acme", "--project", "p", kb=example)
     async with served("--kb", postgres.url, "--org", "acme") as (_, call):
         assert (await call("where", name="turnover"))["matches"][0]["project"] == "p"
+
+
+async def test_an_assistant_is_told_that_the_kb_has_errors(shop):
+    (shop.root / "bad.yaml").write_text("metrics: [")
+    async with served("--kb", shop.root) as (_, call):
+        assert "1 error" in (await call("impact", name="orders.id"))["warning"]
+        assert "1 error" in await call("show", name="absent")

@@ -95,3 +95,15 @@ def test_stats(make_kb):
         "table:coupons",
         "table:notes",
     }
+
+
+def test_the_same_sql_with_other_meta_is_only_noted(make_kb):
+    kb = make_kb("""
+        tables: [{name: users}]
+        metrics:
+          - {name: joined, sql: COUNT(users.id), meta: {agg_time_dimension: joined_at}}
+          - {name: left, sql: COUNT(users.id), meta: {agg_time_dimension: left_at}}
+    """)
+    kb.accept(kb.suggest(only="similar_to"))
+    assert not any(each.deprecated for each in kb.nodes("metric"))
+    assert kb.get("left").fields["meta"]["similar_to"] == ["metric:joined"]

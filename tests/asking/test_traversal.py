@@ -102,3 +102,9 @@ def test_path_warns_where_rows_multiply_and_fails_where_there_is_none(cli, kb):
     assert "-- Rows multiply" in cli("path", "users", "orders", kb=kb).out
     outcome = cli("path", "users", "loose", "--json", kb=kb)
     assert (outcome.status, outcome.json["paths"]) == (1, [])
+
+
+def test_a_physical_name_is_understood_by_questions_and_not_by_edits(cli, shop):
+    assert shop.get("fct_orders").id == "table:orders"
+    assert shop.impact("analytics.core.fct_orders.amount") == shop.impact("orders.amount")
+    assert cli("edit", "table", "fct_orders", "--owner", "Ann", kb=shop).status == 1

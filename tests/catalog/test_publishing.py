@@ -177,3 +177,9 @@ def test_text_search_needs_no_pgvector(cli, postgres, publish, ask, shop, with_m
         .startswith("metric:refund")
     )
     assert "pgvector" in cli("publish", owner.url, "--org", "acme", "--semantic", kb=shop).err
+
+
+def test_publishing_says_what_it_replaces(cli, postgres, make_kb):
+    asked = ("publish", postgres.url, "--org", "acme", "--project", "p")
+    assert "replaces" not in cli(*asked, kb=kb_of(make_kb, "old")).out
+    assert "replaces 4 entries" in cli(*asked, kb=kb_of(make_kb, "new")).out

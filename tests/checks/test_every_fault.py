@@ -97,3 +97,26 @@ def test_no_function_that_duckdb_has_is_taken_for_a_slip(make_kb):
     calls = [{"name": n, "table": "t", "sql": f"{n}(x)"} for (n,) in names if n.isidentifier()]
     kb = make_kb(json.dumps({"tables": [{"name": "t"}], "dimensions": calls}))
     assert [each.id for each in kb.validate() if each.code == "unknown-function"] == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "advice"),
+    [
+        ("""sql: SUM(t.a) WHERE t.b = "paid" """, "single quotes: 'paid'"),
+        ("sql: SUM(t.a) WHERE t.b = ‘paid’", "single quotes: 'paid'"),
+        ("table: t\n  sql: SUM(a) WHERE b IN ('open', paid)", "single quotes: 'paid'"),
+        ("sql: =SUM(t.a)", "no `=` before a formula"),
+        ("sql: AVERAGE(t.a)", "`AVG`"),
+        ("sql: SUM(t.a)\n  synonyms: [n]", "`name` and `canonical`"),
+    ],
+)
+def test_an_everyday_slip_gets_advice_that_helps(make_kb, entry, advice):
+    tables = "tables: [{name: t, columns: [{name: a}, {name: b}]}]"
+    found = make_kb(f"{tables}\nmetrics:\n- name: m\n  {entry}").validate()
+    (message,) = (each.message for each in found if each.code != "no-domain")
+    assert advice in message
+
+
+def test_a_relationship_with_no_keys_is_no_second_way_to_join(shop):
+    (shop.root / "new.yaml").write_text("relationships: [{name: r, from: orders, to: customers}]")
+    assert [each.code for each in shop.validate()] == ["invalid-join"]

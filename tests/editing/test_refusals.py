@@ -10,6 +10,10 @@ from tests.support.files import changed_lines, snapshot
     ("command", "status", "message"),
     [
         ("edit table orders --domain Finanse", 1, "Did you mean `Finance`?"),
+        ("edit metric arpu --name arpc", 1, "graphit rename metric arpu NEW"),
+        ("edit table orders --primary-key id,amount", 1, "repeat --primary-key"),
+        ("edit metric arpu --unset name", 1, "graphit rename"),
+        ("edit metric arpu --unset kind", 2, "has no `kind`"),
         ("edit table ordrs --domain Finance", 1, "Did you mean `orders`?"),
         (
             "edit metric net_revenue --domain Finance",
@@ -93,10 +97,19 @@ def test_old_errors_block_nothing(example):
     assert example.get("m").broken
 
 
-def test_a_rename_does_not_pass_over_a_file_that_it_cannot_read(example):
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("rename metric arpu arpc", 1),
+        ("delete metric arpu --cascade --yes", 1),
+        ("add metric m --sql arpu", 1),
+        ("add topic arpu", 0),
+    ],
+)
+def test_an_edit_does_not_pass_over_a_file_that_it_cannot_read(cli, example, command, status):
     (example.root / "bad.yaml").write_text("metrics:\n\t- {name: m, sql: arpu * 2}")
-    with pytest.raises(graphit.EditRefusedError, match=r"bad\.yaml"):
-        example.rename("metric", "arpu", "arpc")
+    outcome = cli(*command.split(), kb=example)
+    assert (outcome.status, "bad.yaml" in outcome.err) == (status, bool(status))
 
 
 def test_a_rename_points_to_what_it_cannot_follow(example):
@@ -122,12 +135,18 @@ def test_several_entries_are_one_change(example):
     assert snapshot(example.root) == before
 
 
-def test_undo_refuses_when_the_file_has_changed_since(example):
+def test_undo_refuses_when_the_file_has_changed_since_and_can_go_past(cli, example):
+    example.add("topic", "Earlier", file="earlier.yaml")
     example.edit("table", "orders", domain_id="Finance")
     with (example.root / "sales.yaml").open("a") as stream:
         stream.write("# mine\n")
-    with pytest.raises(graphit.EditRefusedError, match="has changed since"):
+    with pytest.raises(graphit.EditRefusedError, match=r"has changed since.*--skip"):
         example.undo()
+    kept = snapshot(example.root)
+    assert cli("undo", "--skip", kb=example).status == 0
+    assert snapshot(example.root) == kept
+    example.undo()
+    assert snapshot(example.root) == {k: v for k, v in kept.items() if k != "earlier.yaml"}
 
 
 def test_a_new_edit_ends_redo(example):
@@ -169,3 +188,8 @@ def test_a_team_with_a_file_for_each_kind_keeps_that(make_kb):
         }
     )
     assert kb.add("metric", "n", sql="SUM(b.x)").files == ["m.yaml"]
+
+
+def test_a_new_metric_can_be_named_with_its_table(example):
+    example.add("metric", "orders.most", sql="MAX(amount)")
+    assert example.get("most").fields == {"name": "most", "table": "orders", "sql": "MAX(amount)"}

@@ -165,3 +165,13 @@ def test_html_in_chromium(cli, kb, tmp_path):
         expect(page.locator("main p").first).to_have_text(TRICKY)
         assert page.evaluate("window.ran") is None
     assert (set(requests), errors) == ({address}, [])
+
+
+def test_an_export_never_becomes_a_file_of_the_kb(cli, shop):
+    assert cli("export", "osi", "-o", shop.root / "out/osi.yaml", kb=shop).status == 1
+    assert cli("export", "html", "-o", shop.root / "out/kb.html", kb=shop).status == 0
+
+
+def test_json_wraps_an_export_that_is_not_json(cli, shop):
+    text = cli("export", "mermaid", kb=shop).out
+    assert cli("export", "mermaid", "--json", kb=shop).json == {"format": "mermaid", "text": text}

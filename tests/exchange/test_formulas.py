@@ -86,3 +86,24 @@ def test_real_models(cli, tmp_path, project):
             for name in values
         }
     assert found == pytest.approx(values)
+
+
+def test_a_dbt_time_dimension_groups_and_filters_at_its_grain(cli, tmp_path):
+    model = """
+        semantic_models:
+          - name: t
+            dimensions: [{name: seen, type: time, type_params: {time_granularity: day}}]
+            measures:
+              - {name: total, agg: sum, expr: n, create_metric: true}
+              - {name: hour, agg: max, expr: HOUR(seen), create_metric: true}
+    """
+    write_files(tmp_path / "dbt", {"a.yml": model})
+    cli("import", tmp_path / "dbt", "--into", tmp_path / "kb")
+    with duckdb.connect() as engine:
+        engine.execute(
+            "CREATE TABLE t AS FROM (VALUES (1, TIMESTAMP '2024-02-29 09:00'), (2, '2024-02-29 17:00'), (4, '2024-03-01 01:00')) v(n, seen)"
+        )
+        for name in ("seen", "t.seen"):
+            asked = {"by": [name], "where": [f"{name} <= '2024-02-29'"], "dialect": "duckdb"}
+            rows = engine.execute(graphit.open(tmp_path / "kb").sql(["total", "hour"], **asked))
+            assert [row[1:] for row in rows.fetchall()] == [(3, 17)]

@@ -134,3 +134,19 @@ def test_what_is_no_model_is_refused(bring, tmp_path):
 )
 def test_a_slip_in_lookml_is_named(bring, slip, cause):
     assert cause in bring({"a.lkml": f"view: a {{\n dimension: d {{ {slip} }}\n}}"}).err
+
+
+def test_an_update_says_what_changed_and_a_new_namesake_takes_no_name_away(bring, tmp_path):
+    def cubes(**sums):
+        cube = "{{name: {0}, sql_table: {0}, measures: [{{name: raw, type: sum, sql: {1}}}]}}"
+        return {"a.yml": f"cubes: [{', '.join(cube.format(*each) for each in sums.items())}]"}
+
+    bring(cubes(orders="a"))
+    kb = graphit.open(tmp_path / "kb")
+    kb.edit("metric", "raw", verified=True)
+    (changed,) = bring(cubes(customers="c", orders="b"), "--update").json["changed"]
+    assert (changed["id"], "verified" in changed["reason"]) == ("metric:raw", True)
+    assert {each.name: each.fields["sql"] for each in kb.nodes("metric")} == {
+        "raw": "SUM(orders.b)",
+        "customers_raw": "SUM(customers.c)",
+    }

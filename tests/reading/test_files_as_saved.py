@@ -3,6 +3,7 @@ import unicodedata
 
 import pytest
 
+import graphit
 from graphit.core import limits
 from tests.support.files import EXAMPLE, snapshot
 
@@ -111,3 +112,15 @@ def test_a_file_past_the_size_limit_is_not_opened(make_kb):
     kb = make_kb({"huge.yaml": ""})
     os.truncate(kb.root / "huge.yaml", limits.FILE_BYTES + 1)
     assert "past the limit" in kb.validate()[0].message
+
+
+def test_a_folder_inside_a_kb_stands_for_the_kb_unless_it_is_left_out(cli, make_kb):
+    files = {
+        f"{name}/a.yaml": f"tables: [{{name: {name[-3:]}}}]" for name in ("own", "out", ".hid")
+    }
+    root = make_kb({"graphit.yaml": "exclude: [out/]", **files}).root
+    assert [graphit.open(root / name).root for name in ("own", "out", ".hid")] == [
+        root,
+        root / "out",
+        root / ".hid",
+    ]
