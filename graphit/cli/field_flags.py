@@ -19,7 +19,6 @@ _FLAGS = {
     "tables": "table",
     "columns": "column",
 }
-_API_ARGUMENTS = ("kind", "match", "dry_run")
 _HELP = {
     "table": "A metric's or dimension's table, or one of a rule's.",
     "column": "A rule's table.column, or a table's NAME:TYPE.",
@@ -94,7 +93,7 @@ def _options_for(flag: str, field: Field, *, adjusts_lists: bool) -> list[click.
 
 def fields_from(kind: Kind, flags: dict[str, Any]) -> dict[str, Any]:
     keys = {_flag(key): key for each in (*FIELDS, kind) for key in FIELDS[each]}
-    # The API's own argument has the plain spelling.
+    # The API drops a final `_`, which keeps a key apart from its own arguments.
     keys["name"] = "name_"
     fields: dict[str, Any] = {}
     for name, value in flags.items():
@@ -103,10 +102,9 @@ def fields_from(kind: Kind, flags: dict[str, Any]) -> dict[str, Any]:
             key = "table" if flag == "table" and kind == "column" else keys[flag]
             verb = "add" if key == "meta" else verb
             fields[key if verb == "set" else f"{verb}_{key}"] = _value(kind, key, flag, value)
-    unset = [keys.get(key, key) for key in flags.get("unset", ())]
+    spellings = {key: key for key in keys.values()} | keys
+    unset = [spellings.get(key, f"{key}_") for key in flags.get("unset", ())]
     unset += ["domain_id"] * flags.get("no_domain", False) + ["deprecated"] * flags["undeprecated"]
-    if foreign := [key for key in unset if key in _API_ARGUMENTS]:
-        raise UsageError(f"A {kind} has no `{foreign[0]}`.")
     if both := [key for key in unset if key in fields]:
         raise UsageError(f"These flags both set and remove `{both[0]}`. Keep one.")
     return fields | dict.fromkeys(unset)

@@ -13,7 +13,7 @@ from tests.support.files import changed_lines, snapshot
         ("edit metric arpu --name arpc", 1, "graphit rename metric arpu NEW"),
         ("edit table orders --primary-key id,amount", 1, "repeat --primary-key"),
         ("edit metric arpu --unset name", 1, "graphit rename"),
-        ("edit metric arpu --unset kind", 2, "has no `kind`"),
+        ("edit metric arpu --unset dry_run", 2, "has no `dry_run`"),
         ("edit table ordrs --domain Finance", 1, "Did you mean `orders`?"),
         (
             "edit metric net_revenue --domain Finance",

@@ -129,6 +129,7 @@ def test_what_is_no_model_is_refused(bring, tmp_path):
     [
         ("sql: a ;; ;", "Line 2 has a single `;`"),
         ("sql: a ;", "SQL on line 2 does not end with `;;`"),
+        ("} }\0", "NUL character"),
         ('label: "a', "quote on line 2 is never closed"),
     ],
 )

@@ -15,6 +15,8 @@ def parse_lookml(text: str) -> dict[str, Any]:
     Traceback (most recent call last):
     SyntaxError: Line 1 has a single `;`. SQL ends with `;;`, and nothing else takes one.
     """
+    if "\0" in text:
+        raise SyntaxError("It holds a NUL character, at which lkml would stop reading.")
     try:
         visitor = DictVisitor()  # type: ignore[no-untyped-call]
         return visitor.visit(Parser(_Lexer(text).scan()).parse())
