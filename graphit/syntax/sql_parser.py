@@ -28,6 +28,7 @@ _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType
 
 # sqlglot's code for particular functions trips over arguments that it does not expect.
 _TRIPS = (ValueError, TypeError, IndexError, KeyError, AttributeError, TokenError)
+_TYPESET_SIGNS = {"–": "-", "—": "-", "−": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "<>"}
 _ODD_ARGUMENTS = "A function in this SQL has arguments that it does not take."
 
 
@@ -194,6 +195,8 @@ def _explain(error: ParseError, tokens: list[Token], text: str, *, is_expression
     word, description = text[token.start : token.end + 1], detail.get("description") or ""
     opened: list[Token] = []
     for each in tokens:
+        if sign := _TYPESET_SIGNS.get(text[each.start : each.end + 1]):
+            return _at(each, "sql-syntax", f"SQL has no `{each.text}`. Retype it as `{sign}`.")
         if each.token_type == TokenType.L_PAREN:
             opened.append(each)
         elif each.token_type == TokenType.R_PAREN:

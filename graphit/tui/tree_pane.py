@@ -81,6 +81,11 @@ class TreePane(TreeWidget[Row]):
     def _scroll_to_cursor(self) -> None:
         self.scroll_to_line(max(self.cursor_line, 0), animate=False)
 
+    def watch_show_vertical_scrollbar(self, is_shown: bool) -> None:
+        """Textual moves the thumb only while it shows, and a reveal may scroll before that."""
+        if is_shown:
+            self.vertical_scrollbar.position = self.scroll_y
+
     def on_resize(self) -> None:
         self.call_after_refresh(self._scroll_to_cursor)
 

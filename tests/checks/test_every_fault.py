@@ -106,6 +106,8 @@ def test_no_function_that_duckdb_has_is_taken_for_a_slip(make_kb):
         ("sql: SUM(t.a) WHERE t.b = ‘paid’", "single quotes: 'paid'"),
         ("table: t\n  sql: SUM(a) WHERE b IN ('open', paid)", "single quotes: 'paid'"),
         ("sql: =SUM(t.a)", "no `=` before a formula"),
+        ("sql: SUM(t.a) – SUM(t.b)", "Retype it as `-`"),
+        ("sql: SUM(t.a × t.b)", "Retype it as `*`"),
         ("sql: AVERAGE(t.a)", "`AVG`"),
         ("sql: SUM(t.a)\n  synonyms: [n]", "`name` and `canonical`"),
     ],
