@@ -3,6 +3,7 @@ import time
 from contextlib import asynccontextmanager
 
 import pytest
+from textual._context import visible_screen_stack
 
 from graphit.tui.app import GraphitApp
 
@@ -15,6 +16,8 @@ class User:
 
     @property
     def screen(self):
+        # As Textual does before it paints. Without it, what is behind a dialog is cached as blank.
+        visible_screen_stack.set(self.app._background_screens)
         return "\n".join(
             strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()
         )
