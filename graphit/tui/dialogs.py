@@ -38,6 +38,8 @@ class Dialog(ModalScreen[T | None]):
     def leave_with(self, result: T | None) -> None:
         # A second key can arrive before the first has closed the window.
         if self.is_active:
+            # Textual cancels them only after the widgets that they write to are gone.
+            self.workers.cancel_node(self)
             self.dismiss(result)
 
 

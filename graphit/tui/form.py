@@ -55,6 +55,7 @@ class Form(Dialog[bool]):
         # These keep the final line break that their `|` gives them.
         self._blocks = {k for k, v in values.items() if isinstance(v, str) and v.endswith("\n")}
         self._initial: dict[str, Any] = {}
+        self._outcome = Static(classes="note")
         self._is_saving = False
 
     def compose(self) -> ComposeResult:
@@ -67,7 +68,7 @@ class Form(Dialog[bool]):
                         yield Vertical(
                             widget, *([widget.offers] if isinstance(widget, SqlField) else [])
                         )
-            yield Static(classes="note", id="outcome")
+            yield self._outcome
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._begin)
@@ -143,7 +144,7 @@ class Form(Dialog[bool]):
         self._tell([*lines, *map(problem_text, problems)])
 
     def _tell(self, lines: list[Text]) -> None:
-        self.query_one("#outcome", Static).update(Text("\n").join(lines))
+        self._outcome.update(Text("\n").join(lines))
 
     def _refused(self, error: GraphitError, head: str = "") -> None:
         found = error.diagnostics if isinstance(error, EditRefusedError) else []
