@@ -34,13 +34,24 @@ def parts_of(sources: Sources) -> Iterator[list[str]]:
     with ExitStack() as stack:
         parts: list[str] = []
         if len(shares := _shares(sources)) > 1:
-            from tempfile import TemporaryDirectory
-
             # Whatever went wrong, deriving in this process either works or says why not.
             with suppress(OSError, EOFError):
-                folder = stack.enter_context(TemporaryDirectory(prefix="graphit-"))
+                with _ctrl_c_deferred():
+                    from tempfile import TemporaryDirectory
+
+                    folder = stack.enter_context(TemporaryDirectory(prefix="graphit-"))
                 parts = _derived(sources, shares, folder)
         yield parts
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Otherwise it can be lost in a fork's hooks, or strand a folder or process just made."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _shares(sources: Sources) -> list[list[str]]:
@@ -60,20 +71,22 @@ def _shares(sources: Sources) -> list[list[str]]:
 
 
 def _derived(sources: Sources, shares: list[list[str]], folder: str) -> list[str]:
-    from multiprocessing.connection import Pipe
-
     parts = [os.path.join(folder, f"{number}.sqlite") for number in range(len(shares))]
     workers: dict[int, Connection] = {}
     try:
-        for share, part in zip(shares, parts, strict=True):
-            ours, theirs = Pipe()
-            if not (process := os.fork()):
-                # With these closed, a worker ends when this process does.
-                for each in (ours, *workers.values()):
-                    each.close()
-                _work(sources, share, part, theirs)
-            theirs.close()
-            workers[process] = ours
+        # Workers never leave this block, so they ignore Ctrl-C and are stopped from here.
+        with _ctrl_c_deferred():
+            from multiprocessing.connection import Pipe
+
+            for share, part in zip(shares, parts, strict=True):
+                ours, theirs = Pipe()
+                if not (process := os.fork()):
+                    # With these closed, a worker ends when this process does.
+                    for each in (ours, *workers.values()):
+                        each.close()
+                    _work(sources, share, part, theirs)
+                theirs.close()
+                workers[process] = ours
         exported = [pipe.recv_bytes() for pipe in workers.values()]
         for own, pipe in zip(exported, workers.values(), strict=True):
             pipe.send([each for each in exported if each is not own])

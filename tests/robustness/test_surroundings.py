@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -28,6 +30,30 @@ def test_ctrl_c_in_a_first_load_leaves_nothing_behind(tmp_path):
     with pytest.raises(ProcessLookupError):
         os.killpg(run.pid, 0)
     assert start("validate", root).wait() == 0
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
+)
+@pytest.mark.parametrize("moment", ["before", "after_in_parent", "after_in_child"])
+def test_ctrl_c_as_a_worker_starts_is_not_lost(tmp_path, moment):
+    root, scratch = models.for_graphit(tmp_path / "kb", 50), tmp_path / "scratch"
+    scratch.mkdir()
+    script = f"""
+import os, signal
+from graphit.cli.main import main
+os.register_at_fork({moment}=lambda: os.killpg(0, signal.SIGINT))
+main()
+"""
+    run = subprocess.run(
+        [sys.executable, "-c", script, "validate", root],
+        start_new_session=True,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        capture_output=True,
+        text=True,
+    )
+    left = list(scratch.iterdir())
+    assert (run.returncode, run.stdout, run.stderr.strip(), left) == (130, "", "", [])
 
 
 @pytest.mark.parametrize("has_index", [False, True])
