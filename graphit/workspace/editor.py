@@ -74,9 +74,8 @@ class Editor:
             None if file.before is None else Source(file.before.encode())
         ):
             raise EditRefusedError(f"{path} has changed since it was read. Nothing was changed.")
-        is_hidden = any(folder.startswith(".") for folder in path.split("/")[:-1])
         if file.before is None and path != SETTINGS_FILE:
-            if is_hidden or not is_kb_file(path) or not is_inside(self._root, path):
+            if not is_kb_file(path) or not is_inside(self._root, path):
                 raise UsageError(f"graphit would not read {path}. Name a .yaml file inside the KB.")
             if is_excluded(path, exclusion_rules(loaded.settings.exclude)):
                 raise UsageError(

@@ -33,16 +33,16 @@ def enclosing_root(folder: str) -> str | None:
 
 def root_reading(file: str) -> str | None:
     """The KB that would take this for one of its files."""
-    folder, name = os.path.split(os.path.realpath(file))
-    root = enclosing_root(folder)
-    if root is None or not is_kb_file(name):
+    file = os.path.realpath(file)
+    if (root := enclosing_root(os.path.dirname(file))) is None:
+        return None
+    path = os.path.relpath(file, root).replace(os.sep, "/")
+    if not is_kb_file(path):
         return None
     from graphit.graph.settings_file import exclusion_rules, read_settings
 
-    path = os.path.relpath(os.path.join(folder, name), root).replace(os.sep, "/")
     settings, _ = read_settings(read_source(root, SETTINGS_FILE, Listed("")))
-    is_hidden = any(part.startswith(".") for part in path.split("/")[:-1])
-    return None if is_hidden or is_excluded(path, exclusion_rules(settings.exclude)) else root
+    return None if is_excluded(path, exclusion_rules(settings.exclude)) else root
 
 
 def _given_root(path: str, origin: str) -> str:

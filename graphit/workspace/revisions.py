@@ -39,18 +39,14 @@ def _sources_at(root: str, revision: str) -> dict[str, Source]:
         mode, kind, name = details.split()
         if kind == "blob":
             (links if mode == _LINK else objects)[path] = name
-    read = {path: name for path, name in objects.items() if _is_read(path)}
-    for path, target in _contents(root, {p: n for p, n in links.items() if _is_read(p)}).items():
+    read = {path: name for path, name in objects.items() if is_kb_file(path)}
+    for path, target in _contents(root, {p: n for p, n in links.items() if is_kb_file(p)}).items():
         real = posixpath.normpath(posixpath.join(posixpath.dirname(path), target.data.decode()))
         if real in objects and real not in read:
             read[path] = objects[real]
     sources = _contents(root, read)
     rules = exclusion_rules(read_settings(sources.get(SETTINGS_FILE, Source(b"")))[0].exclude)
     return {p: s for p, s in sources.items() if p == SETTINGS_FILE or not is_excluded(p, rules)}
-
-
-def _is_read(path: str) -> bool:
-    return is_kb_file(path) and not any(part.startswith(".") for part in path.split("/")[:-1])
 
 
 def _contents(root: str, objects: dict[str, str]) -> dict[str, Source]:

@@ -24,7 +24,9 @@ class Listed(NamedTuple):
 
 
 def is_kb_file(path: str) -> bool:
-    return path.lower().endswith((".yaml", ".yml"))
+    """By its path from the root: YAML, and in no hidden folder."""
+    is_hidden = any(folder.startswith(".") for folder in path.split("/")[:-1])
+    return not is_hidden and path.lower().endswith((".yaml", ".yml"))
 
 
 def is_excluded(path: str, rules: Rules) -> bool:
