@@ -107,8 +107,9 @@ def unknown_functions(model: Model, resolution: Resolution) -> Iterator[Finding]
     own = model.settings.functions
     for call in resolution.facts.unknown_calls if resolution.facts else ():
         name = call.text.upper()
+        if name in own:
+            continue
         meant = FROM_SPREADSHEETS.get(name) or one_slip_from(name, [*own, *EVERYDAY_FUNCTIONS])
-        meant = None if name in own else meant
         if meant and name not in known_functions(model.settings.dialect):
             message = (
                 f"No function is called `{call.text}`. If it is your own, list it under "

@@ -59,12 +59,13 @@ def join_paths(model: Model, resolution: Resolution) -> Iterator[Finding]:
     primary = home.primary.table
     for table, link in _tables_to_join(model, resolution, primary).items():
         paths = model.joins.shortest_paths(primary, table)
+        usable = [path for path in paths or () if _is_usable(model, path)]
         pair = f"`{primary.name}` and `{table.name}`"
         if paths == []:
             message = f"No relationships lead between {pair}. Add one that joins them."
             yield resolution.in_sql("no-join-path", message, link.word)
-        elif len(paths := [path for path in paths or () if _is_usable(model, path)]) > 1:
-            ways = listed((_described(model, path) for path in paths), "or")
+        elif len(usable) > 1:
+            ways = listed((_described(model, path) for path in usable), "or")
             message = (
                 f"{pair} join in several ways: through {ways}. To say which, write a whole SELECT."
             )

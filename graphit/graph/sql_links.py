@@ -218,11 +218,12 @@ class SqlLinker:
         meant = next(filter(None, (names.suggest_member(table, name) for table in tables)), None)
         elsewhere = [] if meant else [label(each) for each in names.columns_named(name)]
         advice = "" if meant else " Add it to the table's `columns`, or correct the name."
-        if self._site.path == ("name",):
+        if not meant and not elsewhere and (as_text := self._advice_for_text(word)):
+            advice = as_text
+        elif self._site.path == ("name",):
             advice = " With no `sql`, a dimension reads the column of its own name."
         elif elsewhere and self._out.entry.kind == "metric":
             advice = f" For another table's, write {quoted(elsewhere, 'or', most=3)}."
-        advice = advice if meant or elsewhere else self._advice_for_text(word) or advice
         message = f"{quoted((t.name for t in tables), 'or')} has no column `{name}`.{advice}"
         self._out.report("unknown-column", message, self._site, word, meant)
 
@@ -261,8 +262,9 @@ class SqlLinker:
             self._misplaced_metric(word)
         else:
             meant = None if kind == "dimension" else names.suggest(word.text, "column")
-            advice = self._advice_for_text(word) or " Put its table before it, or set `table`."
-            advice = "" if meant else advice
             holder = "No table" if use.scope is None else "Nothing that this SELECT reads"
-            message = f"{holder} has a column `{word.text}`.{advice * (use.scope is None)}"
+            message = f"{holder} has a column `{word.text}`."
+            if use.scope is None and not meant:
+                qualify = " Put its table before it, or set `table`."
+                message += self._advice_for_text(word) or qualify
             self._out.report("unknown-column", message, self._site, word, meant)

@@ -40,11 +40,10 @@ class History:
         for path, expected, replacements, removes_file in step["files"]:
             source = sources.get(path)
             if (source.digest if source else None) != expected:
+                advice = " `graphit undo --skip` goes past it." if stack == "undo" else ""
                 raise EditRefusedError(
                     f"{path} has changed since “{step['summary']}”, so that cannot be "
-                    f"{stack}ne. Nothing was changed."
-                    + " `graphit undo --skip` goes past it."
-                    * (stack == "undo")
+                    f"{stack}ne. Nothing was changed.{advice}"
                 )
             text = source.data.decode() if source else None
             edits = tuple(Replacement(*each) for each in replacements)
