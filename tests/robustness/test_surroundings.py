@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -17,10 +16,15 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 NOBODY = 65534
 
 
+def first_load(root, scratch, **settings):
+    scratch.mkdir()
+    variables = os.environ | {"TMPDIR": str(scratch)}
+    return start("validate", root, start_new_session=True, env=variables, **settings)
+
+
 def test_ctrl_c_in_a_first_load_leaves_nothing_behind(tmp_path):
     root, scratch = models.for_graphit(tmp_path / "kb", 150), tmp_path / "scratch"
-    scratch.mkdir()
-    run = start("validate", root, start_new_session=True, env=os.environ | {"TMPDIR": str(scratch)})
+    run = first_load(root, scratch)
     is_parallel = hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) > 1
     wait_until(lambda: any(scratch.iterdir()) if is_parallel else (root / ".graphit").exists())
     # A terminal sends it to every process of the command.
@@ -38,22 +42,15 @@ def test_ctrl_c_in_a_first_load_leaves_nothing_behind(tmp_path):
 @pytest.mark.parametrize("moment", ["before", "after_in_parent", "after_in_child"])
 def test_ctrl_c_as_a_worker_starts_is_not_lost(tmp_path, moment):
     root, scratch = models.for_graphit(tmp_path / "kb", 50), tmp_path / "scratch"
-    scratch.mkdir()
     script = f"""
 import os, signal
 from graphit.cli.main import main
 os.register_at_fork({moment}=lambda: os.killpg(0, signal.SIGINT))
 main()
 """
-    run = subprocess.run(
-        [sys.executable, "-c", script, "validate", root],
-        start_new_session=True,
-        env=os.environ | {"TMPDIR": str(scratch)},
-        capture_output=True,
-        text=True,
-    )
-    left = list(scratch.iterdir())
-    assert (run.returncode, run.stdout, run.stderr.strip(), left) == (130, "", "", [])
+    run = first_load(root, scratch, command=(sys.executable, "-c", script))
+    out, err = run.communicate()
+    assert (run.returncode, out, err.strip(), list(scratch.iterdir())) == (130, "", "", [])
 
 
 @pytest.mark.parametrize("has_index", [False, True])

@@ -5,9 +5,9 @@ import time
 COMMAND = (sys.executable, "-m", "graphit")
 
 
-def start(*arguments, **settings):
+def start(*arguments, command=COMMAND, **settings):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **(pipes | settings))
+    return subprocess.Popen([*command, *map(str, arguments)], **(pipes | settings))
 
 
 def wait_until(condition):
