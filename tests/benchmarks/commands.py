@@ -40,7 +40,7 @@ def scale(work):
     large, huge = large_kb(work), models.for_graphit(work / "huge", 10 * LARGE)
     single = models.for_graphit(work / "single", LARGE, in_one_file=True)
     of_large, of_single, of_huge = medians(3, cold(large), cold(single), cold(huge))
-    report("cold `validate`, large in one file / in 500", of_single, of_large, None)
+    report("cold `validate`, large in one file / in 500", of_single, of_large, 1)
     pinned = [
         job._replace(command=["taskset", "-c", "0", *job.command])
         for job in map(cold, (single, large))

@@ -80,8 +80,8 @@ def medians(runs, *jobs):
 
 def report(work, value, against, target, unit="s"):
     ratio = value / against
-    verdict = "" if target is None else "met" if ratio <= target else "MISSED"
+    verdict = "met" if ratio <= target else "MISSED"
     print(
-        f"| {work} | {ratio:.3g} | {target or ''} | {verdict} | {value:.4g} / {against:.4g} {unit} |",
+        f"| {work} | {ratio:.3g} | {target} | {verdict} | {value:.4g} / {against:.4g} {unit} |",
         flush=True,
     )
