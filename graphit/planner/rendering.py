@@ -8,6 +8,7 @@ from graphit.core.ids import fold
 from graphit.planner.dialects import SqlWriter
 from graphit.planner.dialects.series import RECURSIVE_COLUMNS, series
 from graphit.planner.fresh_names import FreshNames
+from graphit.planner.join_shapes import lookup_chains
 from graphit.planner.nodes import (
     AggregateNode,
     CteNode,
@@ -57,7 +58,11 @@ class Renderer:
 
     def rows(self, rows: RowsNode, values: Iterable[exp.Expr]) -> exp.Select:
         select = exp.Select(expressions=list(values)).from_(self._source(rows.source), copy=False)
-        select.set("joins", [self._join(each) for each in rows.joins])
+        # DuckDB runs left joins as they are written, each over all the rows of the first table.
+        if self._writer.target == "duckdb":
+            select.set("joins", [self._chain(*each) for each in lookup_chains(rows.joins)])
+        else:
+            select.set("joins", [self._join(each) for each in rows.joins])
         if rows.conditions:
             select.where(*(each.copy() for each in rows.conditions), copy=False)
         return select
@@ -114,6 +119,13 @@ class Renderer:
     def _join(self, join: Joining) -> exp.Join:
         on = join.on.copy() if join.on else None
         return exp.Join(this=self._source(join.right, join.alias), on=on, **_WAYS[join.kind])
+
+    def _chain(self, first: Joining, *further: Joining) -> exp.Join:
+        join = self._join(first)
+        if further:
+            join.this.set("joins", [self._join(each) for each in further])
+            join.set("this", exp.Subquery(this=join.this))
+        return join
 
     def _hide_no_table(self, select: exp.Select, ctes: list[exp.CTE]) -> None:
         """A CTE that has the name of a table in the warehouse gets another."""

@@ -8,6 +8,7 @@ from graphit.planner.calendar import cut_to
 from graphit.planner.calendar_tables import calendar_lookup
 from graphit.planner.context import Planning
 from graphit.planner.fresh_names import FreshNames
+from graphit.planner.join_shapes import with_inner_joins
 from graphit.planner.markers import meaning_of, operand_of, rewritten
 from graphit.planner.nodes import CteNode, Joining, JoinKind, RowsNode, ScanNode
 from graphit.planner.references import Cut, Output, PerEntity, Period
@@ -36,7 +37,8 @@ class RowSet:
         self.where(conditions)
 
     def node(self) -> RowsNode:
-        return RowsNode(self._source, tuple(self._joins), tuple(dict.fromkeys(self._conditions)))
+        conditions = tuple(dict.fromkeys(self._conditions))
+        return RowsNode(self._source, with_inner_joins(self._joins, conditions), conditions)
 
     def where(self, conditions: Iterable[exp.Expr]) -> None:
         self._conditions += [self.resolved(each) for each in conditions]

@@ -102,7 +102,7 @@ def tpch(work):
     for name, (metrics, request, written) in TPCH.items():
         generated = kb.sql(metrics.split(), dialect="duckdb", **request)
         assert numbers(generated) == numbers(written), name
-        ours, theirs = _medians(7, seconds, [generated, written])
+        ours, theirs = _medians(21, seconds, [generated, written])
         timing.report(f"TPC-H {name} / SQL written for it", ours, theirs, 1.2, "CPU s")
 
 
