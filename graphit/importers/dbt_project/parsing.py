@@ -37,8 +37,8 @@ def parse_models(dag: Dag, renderer: DbtRenderer, progress: Progress) -> dict[Db
     def job(position: int) -> ParsedModel:
         return _parse(dag.nodes[position], renderer)
 
-    with workers(job, sum(len(node.code) for node in nodes)) as run:
-        for node, result in zip(nodes, run([node.position for node in nodes]), strict=True):
+    with workers(job, sum(len(node.code) for node in nodes)) as pool:
+        for node, result in zip(nodes, pool.map([node.position for node in nodes]), strict=True):
             parsed[node] = result
             progress("Reading models", len(parsed), len(nodes))
     for node, result in parsed.items():

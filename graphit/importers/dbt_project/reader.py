@@ -35,7 +35,9 @@ class WholeProject:
         if around.is_new:
             project.report.dialect = dialect or DIALECTS.get(self.dag.adapter or "")
         cache = TraceCache(around.traces)
-        self._traced = TracedDag(self.dag, self.renderer, cache, around.progress)
+        self._traced = TracedDag(
+            self.dag, self.renderer, cache, project.report.dialect, around.progress
+        )
         around.traces = cache.used
 
     def _is_dbts(self, file: SourceFile) -> bool:

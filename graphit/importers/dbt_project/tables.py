@@ -8,7 +8,6 @@ from typing import Any
 
 from graphit.core.ids import fold
 from graphit.importers.dbt_project.details import describe_column, describe_table
-from graphit.importers.dbt_project.logic import LogicDigests
 from graphit.importers.dbt_project.nodes import DbtNode
 from graphit.importers.dbt_project.traces import ColumnTrace, Input
 from graphit.importers.dbt_project.tracing import TracedDag, snapshot_columns
@@ -40,9 +39,9 @@ class NodeTables:
         for node, tables in semantic.items():
             self.of[node] = min(tables, key=lambda table: fold(table.name) != fold(node.name))
         self._add_tables([node for node in traced.nodes if node not in self.of])
-        digests = LogicDigests(traced.dag, project.report.dialect)
         for node in traced.nodes:
-            self.of[node].keys["logic"] = digests.of(node)
+            trace = traced.traces.get(node.position)
+            self.of[node].keys["logic"] = trace and trace.logic
             self._fill(node, self.of[node])
         for node in traced.nodes:
             self._link(node, self.of[node])

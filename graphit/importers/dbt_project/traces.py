@@ -70,6 +70,8 @@ class ModelTrace(NamedTuple):
     """The tables that its hooks and its Jinja's queries name."""
     namesakes: Sequence[int] = ()
     """The nodes that have the name of a table which it reads without `ref` or `source`."""
+    logic: str | None = None
+    """A digest of what it computes."""
 
 
 def no_trace(problem: str | None, gaps: list[int] | None = None) -> SqlTrace:

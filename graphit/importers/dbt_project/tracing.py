@@ -1,13 +1,14 @@
 """All models traced, each after its parents, and the columns that this shows each node to have."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from graphit.core.ids import fold
 from graphit.importers.dbt_project.config_columns import configured_columns
 from graphit.importers.dbt_project.dag import Dag
 from graphit.importers.dbt_project.jinja.renderer import DbtRenderer
+from graphit.importers.dbt_project.logic import LogicDigests
 from graphit.importers.dbt_project.model_tracer import ModelTracer, TraceTask
 from graphit.importers.dbt_project.nodes import CatalogColumn, DbtNode, is_on
 from graphit.importers.dbt_project.parsing import parse_models
@@ -20,14 +21,18 @@ from graphit.importers.surroundings import Progress
 from graphit.syntax.sql.lineage.notes import ANY_COLUMN
 
 _SNAPSHOT_COLUMNS = ("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")
-_Run = Callable[[Sequence[TraceTask]], Iterator[ModelTrace]]
 
 
 class TracedDag:
     """The nodes that are imported, with the trace and the columns of each, by its position."""
 
     def __init__(
-        self, dag: Dag, renderer: DbtRenderer, cache: TraceCache, progress: Progress
+        self,
+        dag: Dag,
+        renderer: DbtRenderer,
+        cache: TraceCache,
+        dialect: str | None,
+        progress: Progress,
     ) -> None:
         self.dag = dag
         self.traces: dict[int, ModelTrace] = {}
@@ -38,30 +43,40 @@ class TracedDag:
         generations = _generations(self.nodes)
         models = [node for each in generations for node in each if node.is_query]
         tracer = ModelTracer(dag, renderer, rendered, dict(self.columns), cache)
-        with workers(tracer.trace, sum(len(n.compiled or n.code) for n in models)) as run:
-            for generation in generations:
-                for node in self._trace([each for each in generation if each.is_query], run):
-                    self.columns[node.position] = self._selected(node)
-                    progress("Tracing columns", len(self.traces), len(models))
+        digests = LogicDigests(dag, dialect)
+        earlier = _earlier_models(generations)
+
+        def job(task: TraceTask) -> ModelTrace:
+            return tracer.trace(task)._replace(logic=digests.of(dag.nodes[task[0]]))
+
+        def first_task(node: DbtNode) -> TraceTask:
+            return self._task(
+                node, [p for p in node.parents if p in earlier[node] or not p.is_query]
+            )
+
+        with workers(job, sum(len(n.compiled or n.code) for n in models)) as pool:
+            for node, trace in pool.each_after(earlier, first_task):
+                self._keep(node, trace)
+                self.columns[node.position] = self._selected(node)
+                progress("Tracing columns", len(self.traces), len(models))
+            self.traces = {node.position: self.traces[node.position] for node in models}
             # What one model reads from a table may tell where a name in another model belongs.
             before = dict(self.columns)
             self._spread(models)
             again = [node for node in models if self._reads_otherwise(node, before)]
-            for node in self._trace(again, run):
+            traces = pool.map([self._task(node, node.parents) for node in again])
+            for node, trace in zip(again, traces, strict=True):
+                self._keep(node, trace)
                 self._learn(node.position, self._selected(node).columns)
         self._spread(models)
 
-    def _trace(self, nodes: list[DbtNode], run: _Run) -> Iterator[DbtNode]:
-        tasks = []
-        for node in nodes:
-            positions = (parent.position for parent in node.parents)
-            tasks.append(
-                (node.position, {p: self.columns[p] for p in positions if p in self.columns})
-            )
-        for node, trace in zip(nodes, run(tasks), strict=True):
-            self._cache.used |= trace.cached
-            self.traces[node.position] = trace
-            yield node
+    def _task(self, node: DbtNode, parents: list[DbtNode]) -> TraceTask:
+        positions = (parent.position for parent in parents)
+        return node.position, {p: self.columns[p] for p in positions if p in self.columns}
+
+    def _keep(self, node: DbtNode, trace: ModelTrace) -> None:
+        self._cache.used |= trace.cached
+        self.traces[node.position] = trace
 
     def _reads_otherwise(self, node: DbtNode, before: dict[int, NodeColumns]) -> bool:
         """Whether its parents have gained columns that may change what its names mean."""
@@ -174,6 +189,15 @@ def _imported(dag: Dag) -> list[DbtNode]:
             kept.update((node, *node.parents))
     kept.update(node for exposure in dag.exposures for node in exposure.nodes)
     return [node for node in dag.nodes if node in kept]
+
+
+def _earlier_models(generations: list[list[DbtNode]]) -> dict[DbtNode, list[DbtNode]]:
+    """For each model, the parents that are traced before it. Those in a ring with it are not."""
+    earlier: dict[DbtNode, list[DbtNode]] = {}
+    for generation in generations:
+        models = (node for node in generation if node.is_query)
+        earlier |= {node: [p for p in node.parents if p in earlier] for node in models}
+    return earlier
 
 
 def _generations(nodes: list[DbtNode]) -> list[list[DbtNode]]:

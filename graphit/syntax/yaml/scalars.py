@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-# Most descriptions: they start with a letter, and are ASCII with no `#` or `:`.
-_PROSE = re.compile(r"[A-Za-z][ -\"$-9;-~]*")
+# Most descriptions: they start with a letter, and have no `#` or `:`.
+_PROSE = re.compile(r"[^\W\d][^#:]*")
 _WORDS = re.compile(r"[^\W\d][\w.]*(?: [\w.]+)*")
 # What only double quotes can hold: line breaks, controls and marks that readers drop.
 _NEEDS_ESCAPE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -73,6 +73,8 @@ def escaped(text: str, style: str) -> str:
     """What stands for `text` inside a scalar of that style."""
     if style != '"':
         return text.replace("'", "''") if style == "'" else text
+    if not re.search(r'["\\]', text) and not _NEEDS_ESCAPE.search(text):
+        return text
     from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
     stream = StringIO()
