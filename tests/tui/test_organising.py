@@ -2,6 +2,7 @@
 
 import pytest
 
+from graphit.api.knowledge_base import session_of
 from tests.support.files import snapshot
 
 DOMAINS = {
@@ -127,6 +128,19 @@ async def test_a_proposal_is_renamed_merged_and_trimmed_before_it_is_applied(usi
     assert found["web_one"] == found["crm_two"] != "Money"
     unsorted.undo()
     assert snapshot(unsorted.root) == before
+
+
+async def test_escape_stops_the_wait_for_a_proposals_changes(using, unsorted):
+    before = snapshot(unsorted.root)
+    async with using(unsorted) as user:
+        await user.presses("A", sees="Organise into 3 domains")
+        # Another read of the index is under way, so the changes cannot be worked out yet.
+        with session_of(unsorted).reader.index._lock:
+            await user.presses("enter", sees="Working out the changes")
+            await user.presses("escape", "x", sees="Organise into 2 domains")
+        await user.presses("enter", sees="enter apply · esc cancel")
+        assert snapshot(unsorted.root) == before
+        await user.presses("enter", sees="Organised into 2 domains.")
 
 
 async def test_with_nothing_to_place_there_is_no_review(using, make_kb):

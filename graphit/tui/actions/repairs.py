@@ -1,6 +1,7 @@
 """Actions that make a change which graphit itself proposed."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from graphit.api.curation import declined_in
@@ -47,12 +48,14 @@ async def review_proposal(context: ActionContext, selection: Selection) -> None:
 
         return proposal_for(session)
 
-    async def apply(reviewed: "Proposal") -> bool:
+    async def preview(reviewed: "Proposal") -> EditResult:
         from graphit.api.organising import organise
 
-        return await make_change(
-            context, lambda _: organise(session, reviewed, dry_run=True), always_ask=True
-        )
+        job = partial(organise, session, reviewed, dry_run=True)
+        return await context.status.off_thread("Checking", job)
+
+    async def apply(change: EditResult) -> bool:
+        return await make_change(context, lambda _: change, always_ask=True)
 
     async with context.change_lock:
         proposal = await context.status.off_thread("Thinking", propose)
@@ -63,7 +66,7 @@ async def review_proposal(context: ActionContext, selection: Selection) -> None:
         from graphit.tui.dialogs.proposal_review import ProposalReview
 
         await context.loader.reload()
-        await context.ask(ProposalReview(proposal, context.view, apply))
+        await context.ask(ProposalReview(proposal, context.view, preview, apply))
 
 
 async def review_suggestions(context: ActionContext, selection: Selection) -> None:

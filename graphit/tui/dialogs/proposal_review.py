@@ -9,7 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList, Static
+from textual.worker import Worker
 
+from graphit.api.results import EditResult
 from graphit.core import glyphs
 from graphit.core.errors import GraphitError
 from graphit.core.ids import kind_of, make_id
@@ -67,17 +69,24 @@ class ProposalReview(Dialog[bool]):
     ]
 
     def __init__(
-        self, proposal: Proposal, view: View, apply: Callable[[Proposal], Awaitable[bool]]
+        self,
+        proposal: Proposal,
+        view: View,
+        preview: Callable[[Proposal], Awaitable[EditResult]],
+        apply: Callable[[EditResult], Awaitable[bool]],
     ) -> None:
         super().__init__()
         self._proposal = proposal
         self._earlier: list[Proposal] = []
         self._names = view.names
         self._declared = view.store.nodes(kinds=["domain", "topic"])
+        self._preview = preview
         self._apply = apply
         self._open: set[str] = set()
         self._lines: list[_Line] = []
         self._is_applying = False
+        self._previewing: Worker[None] | None = None
+        """Only this step can be cancelled: the next one may be writing."""
 
     def compose(self) -> ComposeResult:
         with self.frame("Organise", _KEYS, "review") as frame:
@@ -229,17 +238,19 @@ class ProposalReview(Dialog[bool]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # A correction made now would be missing from the diff that is being worked out.
-        return not self._is_applying or action in ("step", "open", "close")
+        return not self._is_applying or action in ("step", "open", "close", "leave")
 
     def action_apply(self) -> None:
         self._is_applying = True
         self._note(Text("Working out the changes. Nothing is written until you agree to them."))
-        self._run_apply()
+        self._previewing = self._run_apply()
 
     @work
     async def _run_apply(self) -> None:
         try:
-            if await self._apply(self._proposal):
+            change = await self._preview(self._proposal)
+            self._previewing = None
+            if await self._apply(change):
                 self.leave_with(True)
             else:
                 self.on_option_list_option_highlighted()
@@ -247,8 +258,15 @@ class ProposalReview(Dialog[bool]):
             self._note(Text(printable(str(error)), "red"))
         finally:
             self._is_applying = False
+            self._previewing = None
 
     def action_leave(self) -> None:
+        if self._previewing:
+            self._previewing.cancel()
+            self._is_applying = False
+            self._previewing = None
+            self.on_option_list_option_highlighted()
+            return
         if self._is_applying:
             return
         if not self._earlier:
