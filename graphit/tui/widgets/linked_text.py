@@ -145,11 +145,12 @@ class LinkedText(ScrollView, can_focus=True):
 
     def action_first(self) -> None:
         self._move_to(0)
-        self.scroll_home(animate=False)
+        self.scroll_home(animate=False, immediate=True)
 
     def action_last(self) -> None:
         self._move_to(len(self._links) - 1)
-        self.scroll_end(animate=False)
+        # At once: after the next refresh, another text may be showing.
+        self.scroll_end(animate=False, immediate=True)
 
     def _step(self, direction: int) -> None:
         """To the next link. Where that is far off, the text between is scrolled through first."""
