@@ -38,7 +38,7 @@ def add_tested_joins(
 ) -> None:
     """None of them opens a new way between tables that the semantic layer joins."""
     joins = _tested_joins(project, dag, tables)
-    if not semantic:
+    if not semantic or not joins:
         project.joins += joins
         return
     import networkx as nx
