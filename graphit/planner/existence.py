@@ -6,15 +6,14 @@ from collections.abc import Iterable
 from sqlglot import exp
 
 from graphit.core.errors import RefusedError
+from graphit.core.ids import fold
+from graphit.planner.join_shapes import aliases_needed_by
 from graphit.planner.markers import meanings_in, rewritten
 from graphit.planner.nodes import RowsNode
 from graphit.planner.references import PerEntity, Period
 from graphit.planner.rendering import Renderer
 from graphit.planner.routing import Router
 from graphit.semantic.join_graph import Route
-
-_FALSE_FOR_NULL = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like, exp.ILike,
-                   exp.Between, exp.In)  # fmt: skip
 
 
 def routed_conditions(router: Router, conditions: Iterable[exp.Expr]) -> list[exp.Expr]:
@@ -58,8 +57,8 @@ def _exists(router: Router, crossing: Route, conditions: list[exp.Expr]) -> exp.
     def is_inside(node: exp.Expr) -> bool:
         return isinstance(node, exp.Column) and node.table in aliases
 
-    needs_a_row = (isinstance(t, _FALSE_FOR_NULL) and is_inside(t.this) for t in tests)
-    if first.kind == "inner" or any(needs_a_row) or any(map(is_inside, tests)):
+    needed = aliases_needed_by(exp.and_(*tests))
+    if first.kind == "inner" or not needed.isdisjoint(map(fold, aliases)):
         return found
     # As after a left join, a row with no match is tested against NULLs.
     on_nulls = (rewritten(t, lambda node: exp.Null() if is_inside(node) else None) for t in tests)

@@ -18,13 +18,13 @@ def with_inner_joins(
     """A left join is an inner one where a later test drops each row that found no match."""
     if any(join.kind == "full" for join in joins):
         return tuple(joins)
-    needed = {alias for each in conditions for alias in _needed_by(each)}
+    needed = {alias for each in conditions for alias in aliases_needed_by(each)}
     shaped = []
     for join in reversed(joins):
         if join.kind == "left" and fold(join.alias) in needed:
             join = replace(join, kind="inner")
         if join.kind == "inner" and join.on:
-            needed |= _needed_by(join.on)
+            needed |= aliases_needed_by(join.on)
         shaped.append(join)
     return tuple(reversed(shaped))
 
@@ -46,15 +46,17 @@ def _extends(chain: list[Joining], join: Joining) -> bool:
     earlier = {fold(each.alias) for each in chain}
     read = {_alias_of(column) for column in join.on.find_all(exp.Column)}
     # A test that NULLs can pass would match a row for which the chain found nothing.
-    return read <= {*earlier, fold(join.alias)} and not earlier.isdisjoint(_needed_by(join.on))
+    return read <= {*earlier, fold(join.alias)} and not earlier.isdisjoint(
+        aliases_needed_by(join.on)
+    )
 
 
 def _is_lookup(join: Joining) -> bool:
     return join.kind == "left" and not join.alters_rows and isinstance(join.right, ScanNode)
 
 
-def _needed_by(condition: exp.Expr) -> set[str]:
-    """The aliases that must have a row for it to be true."""
+def aliases_needed_by(condition: exp.Expr) -> set[str]:
+    """Those, folded, that must have a row for it to be true."""
     values = (value for test in conjuncts(condition) for value in _never_null(test))
     return {alias for value in values if (alias := _alias_of(value))}
 
