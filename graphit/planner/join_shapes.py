@@ -45,10 +45,10 @@ def _extends(chain: list[Joining], join: Joining) -> bool:
         return False
     earlier = {fold(each.alias) for each in chain}
     read = {_alias_of(column) for column in join.on.find_all(exp.Column)}
+    if not read <= {*earlier, fold(join.alias)}:
+        return False
     # A test that NULLs can pass would match a row for which the chain found nothing.
-    return read <= {*earlier, fold(join.alias)} and not earlier.isdisjoint(
-        aliases_needed_by(join.on)
-    )
+    return not earlier.isdisjoint(aliases_needed_by(join.on))
 
 
 def _is_lookup(join: Joining) -> bool:

@@ -64,8 +64,10 @@ class Workers(Generic[Task, Result]):
             for key in order.get_ready():
                 begin(key, task_of(key))
             key, task, future = finished.get()
-            is_done = future and not isinstance(future.exception(), BrokenProcessPool)
-            yield key, future.result() if future and is_done else self._job(task)
+            if future is None or isinstance(future.exception(), BrokenProcessPool):
+                yield key, self._job(task)
+            else:
+                yield key, future.result()
             order.done(key)
 
 

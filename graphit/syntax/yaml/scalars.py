@@ -7,9 +7,8 @@ from typing import Any
 
 import yaml
 
-# Most descriptions: they start with a letter, and have no `#` or `:`.
+# Most names and descriptions: they start with a letter, and have no `#` or `:`.
 _PROSE = re.compile(r"[^\W\d][^#:]*")
-_WORDS = re.compile(r"[^\W\d][\w.]*(?: [\w.]+)*")
 # What only double quotes can hold: line breaks, controls and marks that readers drop.
 _NEEDS_ESCAPE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 # Numbers of YAML 1.2, and booleans of 1.1, that PyYAML's resolver does not know.
@@ -40,8 +39,6 @@ def can_be_plain(text: str, *, flow: bool) -> bool:
     """
     if is_typed(text) or _NEEDS_ESCAPE.search(text) or text != text.strip():
         return False
-    if _WORDS.fullmatch(text):
-        return True
     if _PROSE.fullmatch(text):
         return not (flow and re.search(r"[,?\[\]{}]", text))
     analysis = _ruamel().emitter.analyze_scalar(text)
