@@ -3,6 +3,8 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.planner.conftest import ROWS
 
 # A refund with no order, an order with no customer, and a customer with no segment.
@@ -54,6 +56,15 @@ def test_a_comparison_with_all_of_no_rows_keeps_unmatched_rows(small_shop):
     test = "orders.amount > ALL (SELECT 1 WHERE 1 = 0)"
     shop = small_shop(f"dimensions: [{{name: is_top, table: orders, sql: {test}}}]")
     assert "LEFT JOIN" in shop.kb.sql("refunded", where="is_top", dialect="postgres")
+
+
+@pytest.mark.parametrize("warehouse", ["duckdb", "postgres"], indirect=True)
+def test_across_a_to_many_join_it_keeps_them_too(small_shop, warehouse):
+    test = "orders.amount > ALL (SELECT 1 WHERE 1 = 0)"
+    more = f"dimensions: [{{name: is_top, table: orders, sql: {test}}}]"
+    shop = small_shop(more, warehouse=warehouse)
+    # The third customer has no order.
+    assert shop.value("customer_count", where="is_top", via="buyer") == 3
 
 
 def test_duckdb_joins_a_chain_of_lookups_to_each_other_first(small_shop, warehouse):

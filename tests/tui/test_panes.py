@@ -84,6 +84,17 @@ async def test_it_opens_on_an_overview_that_leads_on(using, shop):
         await user.sees("◆ Finance  domain")
 
 
+async def test_a_text_that_follows_the_end_key_at_once_opens_at_its_top(using, shop):
+    async with using(shop, size=(80, 24)) as user:
+        await user.sees("5 domains, 12 tables, ")
+        pane = user.main.detail_pane
+        pane.action_last()
+        pane.show("\n".join(f"line {n} of the next text" for n in range(100)))
+        await user.sees("of the next text")
+        await user.pilot.pause(0.1)
+        assert "line 0 of the next text" in user.screen
+
+
 async def test_the_breadcrumb_names_the_branches_and_leads_up(using, shop):
     async with using(shop, NET) as user:
         await user.sees("◆ Sales > ▦ orders > # Revenue > ∑ net_revenue")
