@@ -7,8 +7,9 @@ from typing import Any
 
 import yaml
 
-# Most names and descriptions: they start with a letter, and have no `#` or `:`.
-_PROSE = re.compile(r"[^\W\d][^#:]*")
+# How most names, descriptions and paths start. Nothing at such a start is YAML's own.
+_PLAIN_START = re.compile(r"\w|\.{0,2}/")
+_ENDS_PLAIN = re.compile(r":(?: |\Z)| #")
 # What only double quotes can hold: line breaks, controls and marks that readers drop.
 _NEEDS_ESCAPE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 # Numbers of YAML 1.2, and booleans of 1.1, that PyYAML's resolver does not know.
@@ -39,8 +40,8 @@ def can_be_plain(text: str, *, flow: bool) -> bool:
     """
     if is_typed(text) or _NEEDS_ESCAPE.search(text) or text != text.strip():
         return False
-    if _PROSE.fullmatch(text):
-        return not (flow and re.search(r"[,?\[\]{}]", text))
+    if _PLAIN_START.match(text):
+        return not (_ENDS_PLAIN.search(text) or (flow and re.search(r"[:,?\[\]{}]", text)))
     analysis = _ruamel().emitter.analyze_scalar(text)
     if flow:
         return bool(analysis.allow_flow_plain) and not re.search(r"[:?]", text)
@@ -82,6 +83,6 @@ def escaped(text: str, style: str) -> str:
 def literal_block(text: str) -> tuple[str, list[str]] | None:
     """The header and lines of a `|` block, if one can hold the text exactly."""
     body = text.removesuffix("\n")
-    if _NEEDS_ESCAPE.search(re.sub("[\n\t]", "", text)) or body != body.strip():
+    if _NEEDS_ESCAPE.search(re.sub("[\n\t]", "", text)) or not body or body != body.strip():
         return None
     return "|" if text.endswith("\n") else "|-", body.split("\n")
