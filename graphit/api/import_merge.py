@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from graphit.analysis.model import Model
-from graphit.api.organising import plan_organising
+from graphit.api.organising_plan import plan_organising
 from graphit.api.review import Review
 from graphit.core.change import Change
 from graphit.core.errors import EditRefusedError, NotFoundError

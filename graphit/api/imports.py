@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphit.analysis.db import ParseCache
-from graphit.api.editor import Editor
 from graphit.api.kept_traces import keep_traces, kept_traces
-from graphit.api.organising import organised_files
+from graphit.api.organising_plan import organised_files
 from graphit.api.results import EditResult
 from graphit.api.session import Session
 from graphit.core.change import Change, FileChange, Replacement
@@ -107,7 +106,8 @@ def import_into(
     dry_run: bool,
     progress: Progress = silent,
 ) -> tuple[Report, EditResult]:
-    # A first import has nothing to merge, and this takes long to load.
+    # A first import has nothing to merge, and these take long to load.
+    from graphit.api.editor import Editor
     from graphit.api.import_merge import ImportMerge
 
     if not update and (choices.prune or choices.take):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graphit.analysis.db import ParseCache
 from graphit.api.editor import Editor
-from graphit.api.organising import organised_files, plan_organising
+from graphit.api.organising_plan import organised_files, plan_organising
 from graphit.api.results import EditResult
 from graphit.api.session import Session
 from graphit.core import limits

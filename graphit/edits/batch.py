@@ -22,13 +22,17 @@ class IfMissing(NamedTuple):
 
 
 def plan_several(
-    model: Model, steps: Iterable[tuple[Kind, str | None, Mapping[str, Any]]], summary: str
+    model: Model,
+    steps: Iterable[tuple[Kind, str | None, Mapping[str, Any]]],
+    summary: str,
+    *,
+    is_generated: bool = False,
 ) -> Change:
     """Each step edits the entry with its id or, with no id, adds one.
 
     A domain, topic, memory or synonym is only added if it is new. Later steps can add to its lists.
     """
-    draft = Draft(model)
+    draft = Draft(model, is_generated=is_generated)
     additions: list[tuple[Kind, dict[str, Any]]] = []
     new: dict[str, dict[str, Any]] = {}
     for kind, node_id, fields in steps:

@@ -15,15 +15,21 @@ from graphit.schema.fields import FIELDS
 from graphit.syntax.yaml.layout import Layout
 from graphit.syntax.yaml.nodes import Mapping
 from graphit.syntax.yaml.patch import REMOVE, Patch
-from graphit.syntax.yaml.splice import SpliceError, splice
+from graphit.syntax.yaml.splice import SpliceError, splice, splice_generated
 
 
 class Draft:
     """Gathers edits to any number of files, and makes one `Change` of them."""
 
-    def __init__(self, model: Model, *, keeps_comments: bool = False) -> None:
-        """A comment goes with its key, and a note says so, unless the draft `keeps_comments`."""
+    def __init__(
+        self, model: Model, *, keeps_comments: bool = False, is_generated: bool = False
+    ) -> None:
+        """A comment goes with its key, and a note says so, unless the draft `keeps_comments`.
+
+        A model `is_generated` if graphit has just laid out all its files, and none is on disk yet.
+        """
         self.model = model
+        self._splice = splice_generated if is_generated else splice
         self._keeps_comments = keeps_comments
         self.notes: list[str] = []
         self._patches: dict[str, Patch] = defaultdict(Patch)
@@ -102,7 +108,7 @@ class Draft:
         if not file.is_readable:
             raise EditRefusedError(f"{path} cannot be read. `graphit validate` says why.")
         try:
-            replacements = splice(file.lines, file.documents, patch)
+            replacements = self._splice(file.lines, file.documents, patch)
         except SpliceError as error:
             raise EditRefusedError(f"In {path}, {error}.") from None
         if self._keeps_comments:

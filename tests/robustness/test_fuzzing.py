@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 import sqlglot
+import yaml
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sqlglot import exp
@@ -16,11 +17,12 @@ import graphit
 from graphit.api.imports import import_model
 from graphit.core.change import apply_replacements
 from graphit.syntax.yaml.faults import YamlError
+from graphit.syntax.yaml.layout import new_file
 from graphit.syntax.yaml.nodes import Scalar, children
 from graphit.syntax.yaml.patch import Patch, comparable, smallest_patch
 from graphit.syntax.yaml.positions import Lines
 from graphit.syntax.yaml.reader import read_yaml
-from graphit.syntax.yaml.splice import SpliceError, splice
+from graphit.syntax.yaml.splice import SpliceError, splice, splice_generated
 from tests.support import mixed_styles
 from tests.support.files import PROJECT, cases, snapshot, write_files
 
@@ -113,6 +115,24 @@ def test_a_kb_with_slips_loads_and_its_fixes_can_be_undone(folder, text):
         if kb.fix().written:
             kb.undo()
     assert snapshot(kb.root) == before
+
+
+@tries(300)
+@given(*[st.lists(st.sampled_from([*YAML_PIECES, *"a1./"]), min_size=1).map("".join)] * 2)
+def test_a_generated_file_takes_new_keys_and_entries_whatever_its_texts(old, new):
+    table = {"name": "t", "description": old, "columns": [{"name": old}]}
+    lines = Lines(new_file({"tables": [table], "metrics": [{"name": "m", "sql": old}]}))
+    patch = Patch()
+    patch.at((0, "tables", 0)).order = ("name", "description", "domain_id", "columns")
+    patch.at((0, "tables", 0, "domain_id")).value = new
+    patch.at((0, "metrics", 0, "topics")).value = [new]
+    patch.at((0, "domains")).appended.append({"name": new})
+    replacements = splice_generated(lines, read_yaml(lines.text), patch)
+    assert yaml.safe_load(apply_replacements(lines.text, replacements)) == {
+        "tables": [{**table, "domain_id": new}],
+        "metrics": [{"name": "m", "sql": old, "topics": [new]}],
+        "domains": [{"name": new}],
+    }
 
 
 @tries(150)

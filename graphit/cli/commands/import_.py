@@ -1,5 +1,6 @@
 """`graphit import`."""
 
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -85,6 +86,9 @@ def import_command(
     from graphit.cli.progress_line import progress_line
     from graphit.importers.merge.choices import ImportChoices
 
+    # Modules never become garbage, and they are most of what a first collection would look at.
+    gc.freeze()
+    click.get_current_context().call_on_close(gc.unfreeze)
     into = local_path(into) if into else _current_kb(update=update)
     choices = ImportChoices(
         prune=prune, take=_side(theirs, ours), only=only, name=name, organise=not no_organise

@@ -22,6 +22,8 @@ from graphit.syntax.sql.parser import get_dialect
 # The configs that decide which rows an incremental model or a snapshot keeps.
 _ROW_CONFIGS = ("unique_key", "incremental_strategy", "strategy", "check_cols", "updated_at")
 _TAG = "\ue000"
+_NUMBERED_TAG = re.compile(rf"{_TAG}(\d+){_TAG}")
+_QUOTE = re.compile("['\"`$]")
 _JINJA = Environment()
 _Tag = list[str]
 
@@ -86,11 +88,11 @@ class LogicDigests:
         except TokenError:
             return sql.split(), tags
         written = (sql[token.start : token.end + 1] for token in tokens)
-        words = [w if re.search("['\"`$]", w) else " ".join(w.lower().split()) for w in written]
+        words = [w if _QUOTE.search(w) else " ".join(w.lower().split()) for w in written]
         # A tag that yields a value in one of the SQL's comments is gone with it.
-        present = set(re.findall(rf"{_TAG}(\d+){_TAG}", " ".join(words)))
+        present = set(_NUMBERED_TAG.findall(" ".join(words)))
         kept = [tag for i, tag in enumerate(tags) if str(i) in present or tag[0] == "{%"]
-        return [re.sub(rf"{_TAG}\d+{_TAG}", _TAG, word) for word in words], kept
+        return [_NUMBERED_TAG.sub(_TAG, word) for word in words], kept
 
 
 def _split(template: str) -> tuple[str, list[_Tag]]:

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING, Any
 
 from graphit.core.errors import UsageError
 from graphit.importers.keys import as_list
 from graphit.importers.sources import keep_last_of_repeated, read_source_text
 from graphit.syntax.yaml.nodes import Mapping, Scalar, YamlNode
 from graphit.syntax.yaml.reader import read_yaml
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 PROJECT_FILE = "dbt_project.yml"
 # Each kind of file's keys, the older one last, and its folder when neither is set.
@@ -128,7 +129,9 @@ class Package:
         return not any((folder / name).exists() for name in others)
 
     @cached_property
-    def _ignored(self) -> GitIgnoreSpec:
+    def _ignored(self) -> "GitIgnoreSpec":
+        from pathspec import GitIgnoreSpec
+
         assert self.folder
         text = read_source_text(self.folder / ".dbtignore", ".dbtignore").text
         try:

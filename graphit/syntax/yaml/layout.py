@@ -66,7 +66,9 @@ class Layout:
         if isinstance(like, Mapping) and like.flow:
             width = max(_LINE_WIDTH, len(prefix) + like.end - like.start)
             texts = "".join(each for each in value.values() if isinstance(each, str))
-            if len(texts) < width and "\n" not in texts:
+            # Each key takes a colon, a comma or bracket, and two spaces.
+            shortest = len(prefix) + len(texts) + sum(len(str(key)) + 4 for key in value)
+            if shortest <= width and "\n" not in texts:
                 line = prefix + self.inline(value, near, like, flow=True)
                 if len(line) <= width:
                     return [line]

@@ -49,6 +49,13 @@ def splice(lines: Lines, documents: list[YamlNode], patch: Patch) -> list[Replac
     raise SpliceError(_reason(lines, documents, splicer.touched))
 
 
+def splice_generated(lines: Lines, documents: list[YamlNode], patch: Patch) -> list[Replacement]:
+    """For the text of `new_file`. It has no anchors, comments or habits, so it is not compared."""
+    splicer = _Splicer(lines, Layout(lines, []))
+    splicer.file(documents, patch)
+    return _without_overlap(splicer.cuts.replacements())
+
+
 def _content(documents: list[Any], *, loose: bool) -> list[Any]:
     """A first document that is emptied is no document any more."""
     return [each for root in documents if (each := comparable(root, loose_ends=loose))]
