@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Stats = Mapping[str, FileStat]
+Hook = Callable[[], object]
 _ATTEMPTS = 4
 
 
@@ -44,11 +45,11 @@ class Index:
         self._cache: ParseCache | None = None
         self._last: _LastLoad | None = None
 
-    def read(self, query: Callable[[SqliteStore], T]) -> T:
-        """Run a query on one consistent and current state."""
+    def read(self, query: Callable[[SqliteStore], T], if_stale: Hook | None = None) -> T:
+        """Run a query on one consistent and current state. `if_stale` runs before any load."""
 
         def job(connection: sqlite3.Connection) -> T:
-            self._refresh(connection, load=False)
+            self._refresh(connection, load=False, if_stale=if_stale)
             answer = query(SqliteStore(connection))
             # A search may have indexed text. Keeping that only saves time, so it may fail.
             with suppress(sqlite3.OperationalError):
@@ -77,7 +78,9 @@ class Index:
                 stats[path] = FileStat(state.signatures[path] if is_untouched else "")
             self._database.run(lambda connection: self._store(connection, after, state, stats))
 
-    def _refresh(self, connection: sqlite3.Connection, *, load: bool) -> None:
+    def _refresh(
+        self, connection: sqlite3.Connection, *, load: bool, if_stale: Hook | None = None
+    ) -> None:
         """Ends inside a read transaction."""
         for attempt in range(_ATTEMPTS):
             mark = settle(self._files.root)
@@ -91,6 +94,8 @@ class Index:
             is_loaded = self._last is not None and self._last.state.generation == state.generation
             if is_current and (is_loaded or not load):
                 return
+            if if_stale:
+                if_stale()
             rules = self._exclusions(stats)
             if list(rules) != list(state.rules):
                 stats = self._files.scan(rules)

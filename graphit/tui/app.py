@@ -10,6 +10,7 @@ from textual.screen import Screen
 from graphit.api.session import Session
 from graphit.tui.base_app import BaseApp
 from graphit.tui.dialogs.dialog import Dialog
+from graphit.tui.first_view import FirstRead
 from graphit.tui.keys import ACTIONS
 from graphit.tui.preferences import save_theme
 from graphit.tui.screen import MainScreen
@@ -28,6 +29,7 @@ class GraphitApp(BaseApp):
         source: "KnowledgeBase | Session",
         start: str | None = None,
         project: str | None = None,
+        first_read: FirstRead | None = None,
     ) -> None:
         super().__init__()
         if not isinstance(source, Session):
@@ -37,9 +39,12 @@ class GraphitApp(BaseApp):
         self._session = source
         self._start = start
         self._project = project
+        self._first_read = first_read
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self._session, self._start, self._project)
+        first_read = self._first_read or FirstRead(self._session.reader, self._project)
+        first_read.release()
+        self.main = MainScreen(self._session, self._start, self._project, first_read.view)
         return self.main
 
     def on_mount(self) -> None:

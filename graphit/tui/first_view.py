@@ -2,6 +2,7 @@
 
 import sqlite3
 from concurrent.futures import Future
+from threading import Event, Thread
 from typing import Any
 
 from graphit.api.folder_reader import FolderReader
@@ -13,6 +14,7 @@ from graphit.queries.tree_top import top_rows
 from graphit.store.sqlite_reader import SqliteStore
 from graphit.tui.view import View, build_view
 
+_SCAN_SECONDS = 0.05
 _META_FOR_PAINTING = ("title", "project", "generation")
 
 
@@ -31,29 +33,54 @@ class _ArrivingStore(SqliteStore):
         return self._meta[key] if key in self._meta else super().meta(key)
 
 
-def read_first_view(reader: Reader, project: str | None, view: Future[View]) -> None:
-    """Gives `view` its result once the tree's top level is known, and then copies the index.
+class FirstRead:
+    """Reads the first view in a thread, which starts at once.
 
-    Both come from one read, so they show the same state of the files.
+    Until `release`, it only reads an index that is current. Anything more needs modules, and two
+    threads that import one package can deadlock.
     """
-    copy: Future[SqliteStore] = Future()
 
-    def read(index: SqliteStore) -> SqliteStore:
+    def __init__(self, reader: Reader, project: str | None) -> None:
+        self.view: Future[View] = Future()
+        self._copy: Future[SqliteStore] = Future()
+        self._released = Event()
+        self._scanned = Event()
+        # The command line's callbacks would print over the app.
+        reader.on_progress = None
+        reader.on_warning = None
+        Thread(target=self._run, args=(reader, project)).start()
+        # Beside another busy thread, the scan of the files would wait for its turn after each one.
+        self._scanned.wait(_SCAN_SECONDS)
+
+    def release(self) -> None:
+        self._released.set()
+
+    def _hold(self) -> None:
+        self._scanned.set()
+        self._released.wait()
+
+    def _run(self, reader: Reader, project: str | None) -> None:
+        try:
+            if isinstance(reader, FolderReader):
+                self._copy.set_result(reader.index.read(self._read, self._hold))
+            else:
+                self._hold()
+                store = reader.snapshot(None, project)
+                assert store
+                self.view.set_result(build_view(store, "domain", EVERYTHING))
+        except Exception as error:
+            # Whoever waits reports it, as if the read had been its own.
+            (self._copy if self.view.done() else self.view).set_exception(error)
+
+    def _read(self, index: SqliteStore) -> SqliteStore:
+        """The tree's top level, and then a copy of the index. Both show one state of the files."""
         # A read is made again if the index proves to be damaged.
-        if not view.done():
-            store = _ArrivingStore(index, copy)
+        self._scanned.set()
+        if not self.view.done():
+            store = _ArrivingStore(index, self._copy)
             tree = Tree(store, top=top_rows(index))
             problems = index.diagnostics()
-            view.set_result(View(store, "", Labels(store), problems, "domain", EVERYTHING, tree))
+            view = View(store, "", Labels(store), problems, "domain", EVERYTHING, tree)
+            self.view.set_result(view)
+        self._released.wait()
         return index.snapshot()
-
-    try:
-        if isinstance(reader, FolderReader):
-            copy.set_result(reader.index.read(read))
-        else:
-            store = reader.snapshot(None, project)
-            assert store
-            view.set_result(build_view(store, "domain", EVERYTHING))
-    except Exception as error:
-        # Whoever waits reports it, as if the read had been its own.
-        (copy if view.done() else view).set_exception(error)

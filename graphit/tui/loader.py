@@ -4,25 +4,25 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from functools import partial
-from threading import Thread
 
 from graphit.api.reader import Reader
 from graphit.core.errors import GraphitError
 from graphit.queries.filters import EVERYTHING, Filter
 from graphit.queries.tree import GROUPINGS, Grouping
-from graphit.tui.first_view import read_first_view
 from graphit.tui.status import Status
 from graphit.tui.view import View, build_view
 
 
 class ViewLoader:
-    """Owns the current view. It builds each new one off the app's thread, and passes it to `show`.
-
-    The first read begins as the loader is made, and runs while Textual starts.
-    """
+    """Owns the current view. It builds each new one off the app's thread, for `show`."""
 
     def __init__(
-        self, reader: Reader, project: str | None, status: Status, show: Callable[[View], None]
+        self,
+        reader: Reader,
+        project: str | None,
+        first_read: Future[View],
+        status: Status,
+        show: Callable[[View], None],
     ) -> None:
         self.view: View | None = None
         self._reader = reader
@@ -31,8 +31,7 @@ class ViewLoader:
         self._show = show
         self._lock = asyncio.Lock()
         self._last_failure = ""
-        self._first_read: Future[View] = Future()
-        Thread(target=read_first_view, args=(reader, project, self._first_read)).start()
+        self._first_read = first_read
 
     def wait_for_first_view(self, seconds: float) -> None:
         """Block for at most that long, and show the first view if it is then ready."""

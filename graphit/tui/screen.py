@@ -1,5 +1,6 @@
 """The main screen."""
 
+from concurrent.futures import Future
 from typing import ClassVar
 
 from textual import events
@@ -35,16 +36,15 @@ class MainScreen(Screen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("screen", "actions")]
 
-    def __init__(self, session: Session, start: str | None, project: str | None) -> None:
+    def __init__(
+        self, session: Session, start: str | None, project: str | None, first_view: Future[View]
+    ) -> None:
         super().__init__()
-        # The command line's callbacks would print over the app.
-        session.reader.on_progress = None
-        session.reader.on_warning = None
         self._start = start
         self._folder_name = session.root.name if session.root else ""
         self.title_bar = TitleBar()
         self._status = Status(self.title_bar)
-        self._loader = ViewLoader(session.reader, project, self._status, self._show)
+        self._loader = ViewLoader(session.reader, project, first_view, self._status, self._show)
         self.filter_bar = FilterBar()
         self.tree_pane = TreePane()
         self.detail_pane = DetailPane(session.reader, opens_on_overview=start is None)

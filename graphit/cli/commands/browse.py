@@ -24,12 +24,7 @@ def browse(context: click.Context, words: tuple[str, ...] = ()) -> None:
         project = next(iter(found))
         start = found[project][0].id
     if sys.stdin.isatty() and sys.stdout.isatty():
-        from graphit.tui.app import GraphitApp
-
-        app = GraphitApp(open_session(), start, project)
-        app.run()
-        if app.failure:
-            raise app.failure
+        _run_app(start, project)
     elif start:
         from graphit.cli.commands.show import show
 
@@ -38,3 +33,19 @@ def browse(context: click.Context, words: tuple[str, ...] = ()) -> None:
         from graphit.cli.commands.tree import tree
 
         context.invoke(tree)
+
+
+def _run_app(start: str | None, project: str | None) -> None:
+    from graphit.tui.first_view import FirstRead
+
+    session = open_session()
+    # SQLite counts the tree's rows on another core while Textual is imported.
+    first_read = FirstRead(session.reader, project)
+    try:
+        from graphit.tui.app import GraphitApp
+    finally:
+        first_read.release()
+    app = GraphitApp(session, start, project, first_read)
+    app.run()
+    if app.failure:
+        raise app.failure
