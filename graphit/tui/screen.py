@@ -1,7 +1,7 @@
 """The main screen."""
 
 from concurrent.futures import Future
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -24,9 +24,11 @@ from graphit.tui.widgets.filter_bar import FilterBar
 from graphit.tui.widgets.key_bar import KeyBar
 from graphit.tui.widgets.linked_text import LinkedText
 from graphit.tui.widgets.panes import Panes
-from graphit.tui.widgets.problems_pane import ProblemsPane
 from graphit.tui.widgets.title_bar import TitleBar
 from graphit.tui.widgets.tree_pane import TreePane
+
+if TYPE_CHECKING:
+    from graphit.tui.widgets.problems_pane import ProblemsPane
 
 _WORTH_WAITING_SECONDS = 0.15
 
@@ -50,7 +52,7 @@ class MainScreen(Screen[None]):
         self.detail_pane = DetailPane(session.reader, opens_on_overview=start is None)
         self._panes = Panes(self.tree_pane, self.detail_pane)
         self._breadcrumb = Breadcrumb()
-        self.problems_pane = ProblemsPane()
+        self._problems: ProblemsPane | None = None
         self._navigator = Navigator(self.tree_pane, self._loader, self._status)
         self.context = ActionContext(self, session, self._loader, self._navigator, self._status)
 
@@ -61,7 +63,7 @@ class MainScreen(Screen[None]):
 
     @property
     def selection(self) -> Selection:
-        problem = self.problems_pane.problem if self.problems_pane.has_focus else None
+        problem = self._problems.problem if self._problems and self._problems.has_focus else None
         return Selection(self.tree_pane.selected_rows, problem)
 
     def compose(self) -> ComposeResult:
@@ -69,7 +71,6 @@ class MainScreen(Screen[None]):
         yield self.filter_bar
         yield self._breadcrumb
         yield self._panes
-        yield self.problems_pane
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -95,7 +96,8 @@ class MainScreen(Screen[None]):
         self.tree_pane.show(view)
         self.title_bar.show(view.store.title() or self._folder_name, view.problems)
         self.filter_bar.show(view)
-        self.problems_pane.show(view.problems)
+        if self._problems:
+            self._problems.show(view.problems)
         self._show_details()
 
     def _show_details(self) -> None:
@@ -137,7 +139,7 @@ class MainScreen(Screen[None]):
             self.detail_pane.leave_overview()
             self.context.start(self._navigator.jump(event.target, focus_tree=from_overview))
 
-    def on_problems_pane_problem_chosen(self, event: ProblemsPane.ProblemChosen) -> None:
+    def on_problems_pane_problem_chosen(self, event: "ProblemsPane.ProblemChosen") -> None:
         problem = event.problem
         if self.view and (node := self.view.node(problem.id)):
             self.context.start(self._navigator.jump(node.id, focus_tree=True))
@@ -181,16 +183,23 @@ class MainScreen(Screen[None]):
     def action_next_pane(self) -> None:
         self.focus_next()
 
-    def action_problems(self) -> None:
-        if self.problems_pane.has_focus:
-            self.problems_pane.close()
+    async def action_problems(self) -> None:
+        if self._problems is None:
+            # Made on first use, since even a hidden pane delays the first paint.
+            from graphit.tui.widgets.problems_pane import ProblemsPane
+
+            self._problems = ProblemsPane()
+            self._problems.show(self.view.problems if self.view else [])
+            await self.mount(self._problems, after=self._panes)
+        if self._problems.has_focus:
+            self._problems.close()
             self.tree_pane.focus()
         else:
-            self.problems_pane.open()
+            self._problems.open()
 
-    def action_leave(self) -> None:
-        if self.problems_pane.has_focus:
-            self.action_problems()
+    async def action_leave(self) -> None:
+        if self._problems and self._problems.has_focus:
+            await self.action_problems()
         elif self.detail_pane.has_focus:
             self.tree_pane.focus()
         elif self.view and self.view.node_filter.is_on:
