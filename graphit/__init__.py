@@ -15,7 +15,6 @@ from graphit.core.errors import (
 )
 from graphit.core.model import Edge, Node, Placement
 from graphit.core.version import __version__
-from graphit.queries.where import Match
 
 if TYPE_CHECKING:
     from graphit.api.enriching import Enrichment
@@ -29,12 +28,13 @@ if TYPE_CHECKING:
     from graphit.queries.join_paths import JoinPath
     from graphit.queries.lineage_graph import LineageGraph
     from graphit.queries.neighbourhood import Neighbourhood
+    from graphit.queries.where import Match
     from graphit.search.context import Context
     from graphit.search.ranking import Hit
     from graphit.suggest.organise.proposal import Proposal, ProposedGroup
     from graphit.suggest.survey import Suggestion
 
-# ImportResult on first use, so that a command that needs none of them starts sooner.
+# Imported on first use, so that a command that needs none of them starts sooner.
 _LATER = {
     "Affected": "queries.impact",
     "Context": "search.context",
@@ -45,6 +45,7 @@ _LATER = {
     "JoinPath": "queries.join_paths",
     "KnowledgeBase": "api.knowledge_base",
     "LineageGraph": "queries.lineage_graph",
+    "Match": "queries.where",
     "Move": "api.results",
     "Neighbourhood": "queries.neighbourhood",
     "Organised": "api.organising",
