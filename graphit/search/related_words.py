@@ -23,6 +23,8 @@ _INTERCHANGEABLE = 0.8
 # Another word never counts for as much as the word itself.
 _MOST = 0.85
 _STAND_IN = 0.7
+# The table knows what goes with a word, as "sale" with "buyer". A stand-in comes before that.
+_BESIDE_STAND_INS = 0.55
 RELATED = 0.33
 
 
@@ -34,7 +36,12 @@ def likeness(one: str, other: str) -> float:
     >>> likeness("profit", "margin") > RELATED
     True
     """
-    return max(_by_table(one, other), _STAND_IN if other in STAND_INS.get(one, ()) else 0)
+    by_table = _by_table(one, other)
+    if one not in STAND_INS:
+        return by_table
+    if other in STAND_INS[one]:
+        return max(by_table, _STAND_IN)
+    return min(by_table, _BESIDE_STAND_INS)
 
 
 def _by_table(one: str, other: str) -> float:

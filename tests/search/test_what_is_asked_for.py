@@ -129,3 +129,8 @@ def test_with_meaning_too(kb, with_model):
     asked = graphit.open(kb.root)
     assert asked.where("when was it approved")[0].name == "approved_at"
     assert asked.where("vendors")[0].name == "suppliers"
+
+
+def test_a_word_that_can_stand_in_comes_before_one_that_only_goes_with_it(make_kb):
+    kb = make_kb("tables: [{name: sales}, {name: customers}]", "shop")
+    assert kb.where("buyers")[0].name == "customers"

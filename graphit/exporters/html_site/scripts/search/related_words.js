@@ -5,6 +5,7 @@ const UNRELATED = 0.1;
 const INTERCHANGEABLE = 0.8;
 const MOST_LIKENESS = 0.85;
 const STAND_IN = 0.7;
+const BESIDE_STAND_INS = 0.55;
 const RELATED = 0.33;
 const STAND_INS = new Map(Object.entries(data.language.standIns));
 
@@ -30,7 +31,10 @@ function cosineOf(one, other) {
 
 // Of two singular words, from 0 to under 1.
 function likeness(one, other) {
-  return Math.max(likenessByTable(one, other), STAND_INS.get(one)?.includes(other) ? STAND_IN : 0);
+  const byTable = likenessByTable(one, other);
+  if (!STAND_INS.has(one)) return byTable;
+  if (STAND_INS.get(one).includes(other)) return Math.max(byTable, STAND_IN);
+  return Math.min(byTable, BESIDE_STAND_INS);
 }
 
 function likenessByTable(one, other) {
