@@ -23,7 +23,7 @@ class Dependent(NamedTuple):
     edges: tuple[Edge, ...]
     """From the starting node outwards."""
     past: str | None = None
-    """The first table or exposure on the way that only may read what comes before it."""
+    """The first node on the way that only may read what comes before it."""
 
     @property
     def path(self) -> list[str]:
@@ -39,7 +39,7 @@ def dependents(
         edges = store.edges(targets=frontier, kinds=DEPENDENCY_EDGES)
         # What reads a table that goes as a whole is reached from that table.
         parts = [each for each in frontier if not _is_gone(best.get(_table_of(each)))]
-        unsure = dict.fromkeys(untraced_readers(store, parts))
+        unsure = dict.fromkeys([*untraced_readers(store, parts), *struct_readers(store, parts)])
         known = {each: best[each] for each in frontier}
         frontier = set()
         # Through the member first: a table's edge is only the summary of that.
@@ -81,10 +81,26 @@ def untraced_readers(store: Store, ids: Iterable[str]) -> list[Edge]:
     edges = store.edges(targets=columns, kinds=["derived_from", "depends_on"]) if columns else []
     edges = [edge for edge in edges if kind_of(edge.source) in ("table", *CONSUMER_KINDS)]
     readers = nodes_by_id(store, (edge.source for edge in edges)) if edges else {}
-    found = []
-    for edge in edges:
-        if edge.target in untraced_inputs(readers[edge.source]):
-            confidence = min(edge.confidence, _UNTRACED)
-            column = columns[edge.target]
-            found.append(edge._replace(target=column, provenance="INFERRED", confidence=confidence))
-    return found
+    unknown = (edge for edge in edges if edge.target in untraced_inputs(readers[edge.source]))
+    return [_as_unsure(edge, columns[edge.target]) for edge in unknown]
+
+
+def struct_readers(store: Store, ids: Iterable[str]) -> list[Edge]:
+    """Lineage follows whole columns, so what reads `address` may read its field `address.city`."""
+    fields = {struct: each for each in sorted(ids, reverse=True) for struct in _structs_of(each)}
+    edges = store.edges(targets=fields, kinds=DEPENDENCY_EDGES) if fields else []
+    return [_as_unsure(edge, fields[edge.target]) for edge in edges]
+
+
+def _structs_of(node_id: str) -> list[str]:
+    """
+    >>> _structs_of("column:users.address.geo.lat")
+    ['column:users.address', 'column:users.address.geo']
+    """
+    words = node_id.split(".") if kind_of(node_id) == "column" else []
+    return [".".join(words[:end]) for end in range(2, len(words))]
+
+
+def _as_unsure(edge: Edge, column: str) -> Edge:
+    confidence = min(edge.confidence, _UNTRACED)
+    return edge._replace(target=column, provenance="INFERRED", confidence=confidence)

@@ -9,7 +9,7 @@ from graphit.core.ids import fold, kind_of
 from graphit.core.kinds import CONSUMER_KINDS, KINDS, Kind
 from graphit.core.model import Node
 from graphit.core.wording import quoted
-from graphit.queries.dependents import dependents
+from graphit.queries.dependents import dependents, struct_readers
 from graphit.queries.details import Labels
 from graphit.queries.edge_filter import ANY_EDGE, EdgeFilter
 from graphit.queries.filters import EVERYTHING, Filter
@@ -18,6 +18,7 @@ from graphit.semantic.stored import as_table
 from graphit.store.protocol import Store
 
 _NAMED_IN_SQL = ("table", "column", "dimension", "metric")
+_STRUCT_CAVEAT = "Lineage follows whole columns, so what reads the struct around a field may break."
 _WORD = re.compile(r"\w+")
 
 
@@ -97,6 +98,8 @@ def impact(
     found = [_affected(names, names[i], ways[i]) for i in ways if node_filter.admits(names[i])]
     going = [*subjects, *(names[each] for each in ways)]
     caveats = [*_past_untraced(names, ways), *_caveats(store, names, going)]
+    if not tables and struct_readers(store, (node.id for node in subjects)):
+        caveats.insert(0, _STRUCT_CAVEAT)
     return Impact(subjects, sorted(found, key=_place), caveats)
 
 
