@@ -25,6 +25,10 @@ NEEDING_Y = [
     START + "{% if target.name == 'prod' %}{% elif target.name == 'ci' %}{% else %}" + FILTER,
     START + "{% set mode = var('mode', 'a') %}{% set on = mode == 'b' %}{% if on %}" + FILTER,
     START + "{% if is_dev() %}" + FILTER,
+    START + "{% if flags.FULL_REFRESH %}" + FILTER,
+    START + "{% if run_started_at.year < 2000 %}" + FILTER,
+    START + "{% if not adapter.get_relation(this.database, this.schema, this.name) %}" + FILTER,
+    START + "{% set built = load_relation(this) %}{% if built is none %}" + FILTER,
     START + "{{ limited(var('strict', false)) }}",
     START + "{% if var('a', false) %}{% if var('b', false) %}" + FILTER + "{% endif %}",
     f"select {{{{ 'id' if target.name == 'prod' else 'y' }}}} as id from {KNOWN}",
@@ -39,6 +43,7 @@ NEEDING_Y = [
 NOT_NEEDING_Y = [
     START + "{% if target.type == 'oracle' %}" + FILTER,
     START + "{{ limited(false) }}",
+    START + "{% if load_relation(ref('known')) is none %}" + FILTER,
     START + "{% if var('a', false) %}{{ exceptions.raise_compiler_error('No') }}" + FILTER,
     START + "{% if var('a', false) %} where gone > 0 {% endif %}",
     HOOK.format("post_hook", "grant select on {{ this }} to y"),
@@ -206,3 +211,42 @@ def test_a_manifest_tells_of_branches_and_hooks_that_its_sql_does_not_show(tmp_p
     models = Converted(tmp_path / "manifest.json").models
     uses = {name: table.get("uses") or [] for name, table in models.items()}
     assert uses == {"branch": ["known.y"], "hook": ["known.y"], "plain": []}
+
+
+def test_a_clickhouse_table_needs_the_columns_of_its_engine_and_keeps_their_case(tmp_path):
+    config = "{{ config(materialized='table', engine='ReplacingMergeTree(x)', ttl='y + 1') }}"
+    imported = DbtImport(
+        tmp_path,
+        dialect="clickhouse",
+        m=f"{config} select id as UserID, x, y from {KNOWN}",
+        child="select * from {{ ref('m') }} final",
+        looking=f"select dictGet('{KNOWN}', 'y', k) as found from {OPEN}",
+    )
+    assert imported.table("m")["uses"] == ["m.x", "m.y", "known.x", "known.y"]
+    assert imported.kb.get("column:child.userid").name == "UserID"
+    assert imported.edges("looking") == {"found": "known.y open.k"}
+
+
+def test_what_reads_a_struct_may_break_without_its_field(tmp_path):
+    columns = "[{name: address}, {name: address.city}, {name: items}, {name: items.price}]"
+    imported = DbtImport(
+        tmp_path,
+        {"models/raw.yml": f"sources: [{{name: raw, tables: [{{name: open, columns: {columns}}}]}}]"},
+        dialect="bigquery",
+        staged=f"select * from {OPEN}",
+        cities="select address.city from {{ ref('staged') }}",
+        prices=f"select i.sku, price from {OPEN}, unnest(items) i",
+    )  # fmt: skip
+    assert broken(imported, "open.address.city") == {"staged": 0.6, "cities": 0.6}
+    assert imported.edges("prices") == {"sku": "open.items", "price": "open.items"}
+
+
+def test_one_shard_may_be_a_source_that_is_a_wildcard(tmp_path):
+    source = "sources: [{name: ga, tables: [{name: events, identifier: 'events_*'}]}]"
+    imported = DbtImport(
+        tmp_path,
+        {"models/ga.yml": source},
+        dialect="bigquery",
+        day="select name from `p.ga.events_20240101`",
+    )
+    assert broken(imported, "table:events") == {"day": 0.6}

@@ -16,7 +16,8 @@ _KEYS = ("unique_key", "updated_at", "check_cols")
 # These hold other words too, so they show no column to exist.
 _LAYOUT = ("partition_by", "partitioned_by", "cluster_by", "clustered_by", "liquid_clustered_by",
            "order_by", "primary_key", "sort", "dist", "indexes", "event_time",
-           "merge_update_columns", "incremental_predicates", "predicates")  # fmt: skip
+           "merge_update_columns", "incremental_predicates", "predicates",
+           "engine", "ttl", "sharding_key", "zorder")  # fmt: skip
 COLUMN_CONFIGS = (*_KEYS, *_LAYOUT, "strategy")
 _UNUSED_BY_STRATEGY = {"timestamp": "check_cols"}
 

@@ -100,6 +100,10 @@ class Dag:
         if name.endswith("*") and name != "*":
             # BigQuery's wildcard table.
             found = self.matching("*", name)
+        elif not found:
+            # One shard of a source that is such a table.
+            wildcards = (name[:end] + "*" for end in range(1, len(name) + 1))
+            found = [node for each in wildcards for node in self._by_identifier.get(each, ())]
         return [node for node in found if node.config.get("materialized") != "ephemeral"]
 
     def matching(self, schema: str, table: str) -> list[DbtNode]:

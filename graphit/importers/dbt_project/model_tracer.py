@@ -109,7 +109,7 @@ class ModelTracer:
         variables = declared_variables(code) if self._dialect in ("bigquery", None) else []
 
         def traced() -> tuple[str, SqlTrace]:
-            tables = {name: _folded(columns.get(each.position)) for name, each in names.items()}
+            tables = {name: _folded(each, columns) for name, each in names.items()}
             return self._cache.trace(sql, self._dialect, tables, variables)
 
         cached = dict([traced()])
@@ -178,7 +178,7 @@ def _compiled_names(node: DbtNode) -> dict[TableName, DbtNode]:
     return names
 
 
-def _folded(known: NodeColumns | None) -> KnownColumns:
-    if known is None:
-        return KnownColumns((), may_have_more=True)
-    return KnownColumns(tuple(fold(each.name) for each in known.columns), known.may_have_more)
+def _folded(node: DbtNode, columns: Mapping[int, NodeColumns]) -> KnownColumns:
+    known = columns.get(node.position, NodeColumns((), may_have_more=True))
+    names = tuple(fold(each.name) for each in known.columns)
+    return KnownColumns(names, known.may_have_more, tuple(k for k in node.columns if "." in k))

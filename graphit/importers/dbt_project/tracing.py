@@ -12,6 +12,7 @@ from graphit.importers.dbt_project.logic import LogicDigests
 from graphit.importers.dbt_project.model_tracer import ModelTracer, TraceTask
 from graphit.importers.dbt_project.nodes import CatalogColumn, DbtNode, is_on
 from graphit.importers.dbt_project.parsing import parse_models
+from graphit.importers.dbt_project.statements import words_in
 from graphit.importers.dbt_project.trace_cache import TraceCache
 from graphit.importers.dbt_project.traces import Input, ModelTrace, NodeColumns
 from graphit.importers.dbt_project.warehouses import DIALECTS
@@ -94,9 +95,8 @@ class TracedDag:
     def _selected(self, node: DbtNode) -> NodeColumns:
         sql = self.traces[node.position].sql
         declared = _declared(node)
-        known = NodeColumns(
-            tuple(CatalogColumn(each.name) for each in sql.columns), sql.may_have_more
-        )
+        names = self._spelled(node, [each.name for each in sql.columns])
+        known = NodeColumns(tuple(map(CatalogColumn, names)), sql.may_have_more)
         known = known.including([CatalogColumn(name) for name in snapshot_columns(node)])
         if not known.may_have_more:
             types = {fold(each.name): each.type for each in declared.columns}
@@ -105,6 +105,14 @@ class TracedDag:
         known = declared.including(list(known.columns))
         keys = self._configured(node, known)
         return known.including([CatalogColumn(name) for name in keys])
+
+    def _spelled(self, node: DbtNode, names: list[str]) -> list[str]:
+        """What `*` brings is traced by its folded name, and `UserID` must stay so."""
+        parents = (self.columns[p.position] for p in node.parents if p.position in self.columns)
+        theirs = (each.name for parent in parents for each in parent.columns)
+        mixed = {fold(name): name for name in theirs if name not in (name.lower(), name.upper())}
+        written = words_in(node.code) if mixed else set()
+        return [name if name in written else mixed.get(name, name) for name in names]
 
     def uses(self, node: DbtNode) -> list[Input]:
         """All that a model needs besides the inputs of its columns."""

@@ -10,9 +10,12 @@ from graphit.importers.dbt_project.nodes import DbtNode
 from graphit.importers.dbt_project.statements import words_in
 from graphit.importers.dbt_project.traces import NodeColumns, SqlTrace
 
-_SETTINGS = frozenset(("var", "env_var", "target"))
+_SETTINGS = frozenset(("var", "env_var", "target", "flags", "invocation_args_dict",
+                       "run_started_at"))  # fmt: skip
 _RUNS = frozenset(("is_incremental", "should_full_refresh", "run_query", "statement",
                    "get_column_values", "get_single_value"))  # fmt: skip
+# Macros ask these about other tables, and a model may ask them about itself.
+_OWN_RUNS = _RUNS | {"get_relation", "load_relation", "load_cached_relation"}
 _CALL = re.compile(r"\b(\w+)\s*\(")
 
 
@@ -37,7 +40,7 @@ class VaryingCode:
             for each in columns.get(parent.position, NodeColumns((), True)).columns
             if (parent.position, fold(each.name)) not in names
         }
-        if not _RUNS.isdisjoint(words_in(node.code)):
+        if not _OWN_RUNS.isdisjoint(words_in(node.code)):
             return True
         known = (columns.get(parent.position) for parent in node.parents)
         is_open = any(each is None or each.may_have_more for each in known)

@@ -1,6 +1,7 @@
 """The conditions that another run of dbt may decide otherwise, and how to take their other way.
 
-A setting is a var, an environment variable, the target, or whether the run is incremental.
+A setting is a var, an environment variable, the target, a flag or the time of the run, or whether
+the model was built before.
 """
 
 from collections.abc import Callable, Collection
@@ -11,6 +12,7 @@ from jinja2.visitor import NodeTransformer
 
 # Stands for any parameter of a macro among the names that hold a setting.
 _PARAMETER = "*"
+_OF_THE_RUN = ("flags", "invocation_args_dict", "run_started_at")
 _WITHOUT_BRANCHES = ("config", "var", "env_var", "ref", "source", "return", "log")
 
 
@@ -22,7 +24,7 @@ class Branches:
         """Those that read a setting."""
         self._turned = turned
         self._reads = 0
-        self._holders: set[str] = set()
+        self._holders = set(_OF_THE_RUN)
 
     def note_setting(self) -> None:
         self._reads += 1

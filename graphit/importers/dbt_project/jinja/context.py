@@ -118,7 +118,9 @@ class _Adapter:
         self.dispatch = dispatch
         self.quote = rendering.quote
         self.get_columns_in_relation = rendering.columns_in
-        self.get_relation = rendering.named_relation
+
+    def get_relation(self, *given: Any, **named: Any) -> Any:
+        return self._rendering.existing(self._rendering.named_relation(*given, **named))
 
     def type(self) -> str:
         return self._rendering.adapter

@@ -87,7 +87,7 @@ class DbtMacros:
         return "dbt_function"
 
     def load_relation(self, relation: Any) -> Any:
-        return relation
+        return self._rendering.existing(relation)
 
     load_cached_relation = load_relation
 

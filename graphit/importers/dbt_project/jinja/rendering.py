@@ -94,6 +94,12 @@ class Rendering:
         text = ".".join(map(self.quote, words))
         return WarehouseRelation(text, database, schema, identifier, reference)
 
+    def existing(self, relation: Any) -> Any:
+        """The model's own table is not there in its first run."""
+        if isinstance(relation, WarehouseRelation) and relation.identifier == self.node.identifier:
+            self.sandbox.branches.note_setting()
+        return relation
+
     def quote(self, name: Any) -> str:
         return quoted(str(name), self.adapter)
 

@@ -17,7 +17,13 @@ from graphit.syntax.sql.lineage.outputs import (
     computed,
     united,
 )
-from graphit.syntax.sql.lineage.spelled_names import called, is_spelled, spelled_parts
+from graphit.syntax.sql.lineage.spelled_names import (
+    called,
+    is_lookup,
+    is_spelled,
+    spelled_parts,
+    table_in,
+)
 from graphit.syntax.sql.lineage.supplied import is_supplied
 
 # BigQuery has no maps, and an array of structs with these fields stands for one.
@@ -68,6 +74,8 @@ class SelectNames:
                 flows.append(self._column(node))
             elif is_spelled(node):
                 flows.append(self._spelled(node))
+            elif is_lookup(node):
+                flows.append(self._looked_up(node))
             elif isinstance(node, exp.Dot) and (picked := self._field_of_row(node)):
                 flows.append(picked)
             elif isinstance(node, exp.Exists) and not node.expression:
@@ -131,6 +139,7 @@ class SelectNames:
             key = (name, flow._replace(is_copy=False))
             # The branches of a union may put the same columns in other fields.
             self.notes.rows[key] = united(self.notes.rows.get(key, outputs), outputs)
+            self.notes.row_inputs |= self.choice_of_row(value).sources
 
     def row_in(self, value: exp.Expr) -> Outputs | None:
         while isinstance(value, _AROUND_A_ROW):
@@ -233,6 +242,17 @@ class SelectNames:
         parts = spelled_parts(node, self.notes.dialect)
         return self._path([self.notes.key(part) for part in parts]) if parts else UNSURE
 
+    def _looked_up(self, call: exp.Expr) -> Flow:
+        table, *others = call.expressions
+        words = table_in(table, self.notes.dialect)
+        if not words:
+            return computed([UNSURE, *map(self.flow, others)])
+        outputs = self.subquery(exp.table_(words[-1], words[-2] if words[1:] else None), self)
+        named = others[0].find_all(exp.Literal) if others and "get" in called(call) else ()
+        columns = (self.notes.key(each.name) for each in named if each.is_string)
+        found = [self.in_relation(outputs, name) for name in columns]
+        return computed([*found, *map(self.flow, others)])
+
     def _is_table_after_in(self, column: exp.Column, words: list[str]) -> bool:
         """ClickHouse's `x IN t` is `x IN (SELECT * FROM t)`."""
         return (
@@ -293,6 +313,9 @@ class SelectNames:
         if listed:
             # ClickHouse takes the first table that has it, where others refuse.
             return listed[0] if len(set(listed)) == 1 or dialect == "clickhouse" else None
+        for struct in self.structs:
+            if any(self.notes.has_field(each, name) for each in struct.sources):
+                return struct
         rests = [rest for _, each in self.relations for rest in each.rests_with(name)]
         is_column = rests and (dialect in _WITHOUT_LATERAL_ALIASES or name in self._columns_read)
         if is_alias and not is_column:

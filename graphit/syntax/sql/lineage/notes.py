@@ -15,6 +15,8 @@ class TraceNotes:
     dialect: str | None
     tables: set[TableName]
     """The tables that were given, and the CTEs so far."""
+    struct_fields: set[SourceColumn] = field(default_factory=set)
+    """Those that are documented, by names such as `items.price`."""
     variables: set[str] = field(default_factory=set)
     paired: set[SourceColumn] = field(default_factory=set)
     """The columns that a UNION pairs by position."""
@@ -34,6 +36,9 @@ class TraceNotes:
         folded = fold(name)
         self.spellings.setdefault(folded, name)
         return folded
+
+    def has_field(self, struct: SourceColumn, name: str) -> bool:
+        return (struct.table, f"{struct.name}.{name}") in self.struct_fields
 
     def decides_rows(self, outputs: Outputs) -> None:
         """All its columns do, as in SELECT DISTINCT."""

@@ -16,6 +16,8 @@ class KnownColumns(NamedTuple):
 
     names: tuple[str, ...]
     may_have_more: bool
+    struct_fields: tuple[str, ...] = ()
+    """Such as `items.price`."""
 
 
 class SourceColumn(NamedTuple):

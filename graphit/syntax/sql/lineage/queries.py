@@ -16,6 +16,7 @@ from graphit.syntax.sql.lineage.outputs import (
     OutputColumn,
     Outputs,
     Rest,
+    SourceColumn,
     TableName,
     computed,
     either,
@@ -50,7 +51,10 @@ class QueryTracer:
     """Gives the outputs of a query, and notes what else the query reads."""
 
     def __init__(self, dialect: str | None, tables: Mapping[TableName, KnownColumns]) -> None:
-        self.notes = TraceNotes(dialect, set(tables))
+        fields = {
+            SourceColumn(t, name) for t, each in tables.items() for name in each.struct_fields
+        }
+        self.notes = TraceNotes(dialect, set(tables), fields)
         self._tables = tables
         self._recursion_depth = 0
 

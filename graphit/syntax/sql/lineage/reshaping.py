@@ -39,13 +39,28 @@ def unnest_outputs(unnest: exp.Unnest, names: SelectNames) -> Outputs:
         name = offset.name if isinstance(offset, exp.Expr) else "offset"
         items.append(OutputColumn(key(name), whole))
     # The elements may be structs, whose fields are then columns.
-    if not columns and (fields := _written_fields(unnest)):
-        items[:0] = [OutputColumn(key(name), whole) for name in fields]
+    fields = _written_columns(unnest, names, whole)
+    if fields and len(columns) == 1:
+        names.notes.rows[columns[0], whole] = Outputs([*fields])
+    if fields and not columns:
+        items[:0] = fields
     elif not columns or (names.notes.dialect == "bigquery" and not _is_used(columns[0], unnest)):
         items.append(Rest(flow=whole))
     elif names.notes.dialect == "bigquery":
         names.structs.append(whole)
     return Outputs(items)
+
+
+def _written_columns(unnest: exp.Unnest, names: SelectNames, whole: Flow) -> list[OutputColumn]:
+    """In an array that is written out, each field is made from the values in its position."""
+    fields = [names.notes.key(name) for name in _written_fields(unnest)]
+    rows = unnest.expressions[0].expressions
+    are_rows = all(isinstance(row, exp.Struct | exp.Tuple) for row in rows)
+    if not are_rows or {len(row.expressions) for row in rows} != {len(fields)}:
+        return [OutputColumn(name, whole) for name in fields]
+    values = zip(*(row.expressions for row in rows), strict=True)
+    flows = (computed(map(names.flow, each)) for each in values)
+    return list(map(OutputColumn, fields, flows))
 
 
 def _written_fields(unnest: exp.Unnest) -> list[str]:

@@ -62,11 +62,22 @@ def _modified(outputs: Outputs, star: exp.Star, names: SelectNames) -> Outputs:
     for each in star.args.get("replace") or ():
         name = key(each.alias)
         outputs = _swapped(outputs, name, OutputColumn(name, names.alias_flow(name, each.this)))
-    for each in star.args.get("rename") or ():
-        old = key(each.this.name)
-        flow = names.in_relation(outputs, old)
-        outputs = _swapped(outputs, old, OutputColumn(key(each.alias), flow))
-    return outputs
+    renames = {key(each.this.name): key(each.alias) for each in star.args.get("rename") or ()}
+    return _renamed(outputs, renames, names) if renames else outputs
+
+
+def _renamed(outputs: Outputs, renames: dict[str, str], names: SelectNames) -> Outputs:
+    """All at once, since `RENAME (a AS b, b AS a)` swaps two columns."""
+    flows = {old: names.in_relation(outputs, old) for old in renames}
+    unlisted = (old for old in renames if old not in outputs.by_name())
+    items: list[OutputColumn | Rest] = []
+    items += [OutputColumn(renames[old], flows[old], is_placed=False) for old in unlisted]
+    for item in outputs.items:
+        if isinstance(item, Rest):
+            items.append(item._replace(left_out=item.left_out.union(renames)))
+        else:
+            items.append(item._replace(name=renames.get(item.name, item.name)))
+    return Outputs(items)
 
 
 def _swapped(outputs: Outputs, name: str, new: OutputColumn) -> Outputs:
