@@ -48,7 +48,8 @@ def write_lock(root: str) -> Iterator[None]:
     except Timeout:
         raise EditRefusedError("Another graphit command is changing this KB. Try again.") from None
     except OSError as error:
-        raise EditRefusedError(f"This KB cannot be written to: {error.strerror}.") from None
+        message = f"This KB cannot be written to, at its folder {STATE}: {error.strerror}."
+        raise EditRefusedError(message) from None
     try:
         yield
     finally:

@@ -198,3 +198,11 @@ async def test_each_named_colour_stands_out(using, example, theme):
         for colour in map(user.app.ansi_theme.ansi_colors.__getitem__, range(1, 7)):
             shown = light(colour)
             assert max(shown / behind, behind / shown) >= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("net_revenu", "`net_revenue` is a guess"), ("id", "This is the first")]
+)
+def test_browse_says_when_its_start_is_in_doubt(cli, shop, name, said):
+    assert said in cli("browse", name, kb=shop).err
+    assert cli("browse", "net_revenue", kb=shop).err == ""

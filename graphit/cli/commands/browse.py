@@ -1,12 +1,18 @@
 """`graphit browse`."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from graphit.cli.command import Command
 from graphit.cli.completion import completer
 from graphit.cli.current_session import open_session
+from graphit.cli.output import tell
+from graphit.core.wording import printable
+
+if TYPE_CHECKING:
+    from graphit.queries.where import Match
 
 
 @click.command("browse", cls=Command)
@@ -16,6 +22,7 @@ def browse(context: click.Context, words: tuple[str, ...] = ()) -> None:
     """Open the app, at NAME if given."""
     start = None
     project = None
+    doubt = ""
     if name := " ".join(words or ()):
         from graphit.api import entries
         from graphit.cli.answers import ask
@@ -23,11 +30,14 @@ def browse(context: click.Context, words: tuple[str, ...] = ()) -> None:
         found = ask(lambda scope: entries.where(scope, name))
         project = next(iter(found))
         start = found[project][0].id
+        doubt = _doubt(name, found[project])
     if sys.stdin.isatty() and sys.stdout.isatty():
-        _run_app(start, project)
+        _run_app(start, project, doubt)
     elif start:
         from graphit.cli.commands.show import show
 
+        if doubt:
+            tell(doubt, "warning")
         context.invoke(show, words=(start,))
     else:
         from graphit.cli.commands.tree import tree
@@ -35,7 +45,16 @@ def browse(context: click.Context, words: tuple[str, ...] = ()) -> None:
         context.invoke(tree)
 
 
-def _run_app(start: str | None, project: str | None) -> None:
+def _doubt(name: str, matches: "list[Match]") -> str:
+    """Why the first match may not be what was meant."""
+    first = matches[0]
+    if first.matched_by == "fuzzy":
+        return f"Nothing is called `{name}`. `{first.name}` is a guess."
+    namesakes = sum(each.kind == first.kind for each in matches)
+    return f"`{name}` fits {namesakes} entries. This is the first." if namesakes > 1 else ""
+
+
+def _run_app(start: str | None, project: str | None, doubt: str) -> None:
     from graphit.tui.first_view import FirstRead
 
     session = open_session()
@@ -46,6 +65,8 @@ def _run_app(start: str | None, project: str | None) -> None:
     finally:
         first_read.release()
     app = GraphitApp(session, start, project, first_read)
+    if doubt:
+        app.notify(printable(doubt), markup=False, timeout=8)
     app.run()
     if app.failure:
         raise app.failure
