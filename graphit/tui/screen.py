@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.message import Message
 from textual.screen import Screen
 
 from graphit.api.session import Session
 from graphit.queries.filters import EVERYTHING
+from graphit.queries.tree import Row
 from graphit.tui.actions.context import ActionContext
 from graphit.tui.keys import ACTIONS_BY_NAME, bindings
 from graphit.tui.loader import ViewLoader
@@ -38,6 +40,9 @@ class MainScreen(Screen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("screen", "actions")]
 
+    class Ready(Message):
+        """The tree shows the KB, and its cursor is where it starts."""
+
     def __init__(
         self, session: Session, start: str | None, project: str | None, first_view: Future[View]
     ) -> None:
@@ -63,8 +68,17 @@ class MainScreen(Screen[None]):
 
     @property
     def selection(self) -> Selection:
-        problem = self._problems.problem if self._problems and self._problems.has_focus else None
-        return Selection(self.tree_pane.selected_rows, problem)
+        problem = self._problems.problem if self._problems and self._is_in_problems else None
+        if problem is None or self.view is None:
+            return Selection(self.tree_pane.selected_rows)
+        node = self.view.node(problem.id)
+        rows = (Row((node.id,), node.name, node, None, None, False),) if node else ()
+        return Selection(rows, problem)
+
+    @property
+    def _is_in_problems(self) -> bool:
+        # A widget's own `has_focus` lags behind quick keys.
+        return self._problems is not None and self.focused is self._problems
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -89,6 +103,7 @@ class MainScreen(Screen[None]):
             await self._loader.reload()
         await self._navigator.follow(self._start)
         self._show_details()
+        self.post_message(self.Ready())
         self.call_after_refresh(self.detail_pane.start)
         await self._loader.watch()
 
@@ -184,21 +199,24 @@ class MainScreen(Screen[None]):
         self.focus_next()
 
     async def action_problems(self) -> None:
+        if self.view is None:
+            return
         if self._problems is None:
             # Made on first use, since even a hidden pane delays the first paint.
             from graphit.tui.widgets.problems_pane import ProblemsPane
 
             self._problems = ProblemsPane()
-            self._problems.show(self.view.problems if self.view else [])
+            self._problems.show(self.view.problems)
             await self.mount(self._problems, after=self._panes)
-        if self._problems.has_focus:
+        if self._is_in_problems:
+            self.set_focus(self.tree_pane)
             self._problems.close()
-            self.tree_pane.focus()
         else:
             self._problems.open()
+            self.set_focus(self._problems)
 
     async def action_leave(self) -> None:
-        if self._problems and self._problems.has_focus:
+        if self._is_in_problems:
             await self.action_problems()
         elif self.detail_pane.has_focus:
             self.tree_pane.focus()

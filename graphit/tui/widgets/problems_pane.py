@@ -1,5 +1,6 @@
 """The list of diagnostics."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -19,7 +20,10 @@ _MAX_LISTED = 300
 class ProblemsPane(OptionList):
     """The KB's errors and then its warnings. It is hidden until it is opened."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("pane")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        replace(each, priority=True) for each in bindings("pane")
+    ]
+    """With priority, as the screen's keys have, so that a quick `a` cannot overtake `j`."""
 
     class ProblemChosen(Message):
         """The user pressed Enter on a problem, or clicked it."""
@@ -50,14 +54,18 @@ class ProblemsPane(OptionList):
     def open(self) -> None:
         self.display = True
         self._fill()
-        self.focus()
 
     def close(self) -> None:
         self.display = False
 
     def _fill(self) -> None:
-        position = self.highlighted or 0
+        chosen = self.problem and _identity(self.problem)
         self._listed = sorted(self._problems, key=lambda each: each.severity)[:_MAX_LISTED]
+        # The cursor stays on its problem, since `a` would otherwise fix another.
+        same = (n for n, each in enumerate(self._listed) if _identity(each) == chosen)
+        row = self.highlighted or 0
+        position = min(same, key=lambda n: abs(n - row), default=row)
+        self.set_class(not self._listed, "empty")
         self.set_options([_line(each) for each in self._listed] or ["No problems."])
         self.highlighted = min(position, self.option_count - 1)
         count = f"{len(self._problems):,}"
@@ -71,6 +79,11 @@ class ProblemsPane(OptionList):
     def on_option_list_option_selected(self) -> None:
         if self.problem:
             self.post_message(self.ProblemChosen(self.problem))
+
+
+def _identity(problem: Diagnostic) -> tuple[str | None, ...]:
+    """Without its line, which other edits move."""
+    return problem.file, problem.id, problem.message
 
 
 def _line(problem: Diagnostic) -> Text:
