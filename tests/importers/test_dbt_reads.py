@@ -250,3 +250,15 @@ def test_one_shard_may_be_a_source_that_is_a_wildcard(tmp_path):
         day="select name from `p.ga.events_20240101`",
     )
     assert broken(imported, "table:events") == {"day": 0.6}
+
+
+def test_a_value_that_only_real_runs_ask_the_warehouse_for_is_traced(tmp_path):
+    installed = "{% macro get_single_value(q) %}{% if run_query(q) %}1{% endif %}{% endmacro %}"
+    files = {
+        "dbt_packages/dbt_utils/dbt_project.yml": "name: dbt_utils",
+        "dbt_packages/dbt_utils/macros/all.sql": installed,
+    }
+    value = "dbt_utils.get_single_value('select min(y) from ' ~ ref('known'))"
+    sql = START + f"{{% if flags.WHICH == 'run' %}} where id > '{{{{ {value} }}}}' {{% endif %}}"
+    imported = DbtImport(tmp_path, files, m=sql)
+    assert (imported.untraced("m"), imported.table("m")["uses"]) == (None, ["known.y"])

@@ -22,8 +22,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("log_info", "pretty_time", "pretty_log_format"), lambda *_, **__: ""),
     **dict.fromkeys(("_is_relation", "_is_ephemeral"), lambda *_, **__: ""),
 }
-# They write better SQL than the installed ones can where a table's columns are known in part.
-PREFERRED = ("star", "union_relations", "date_spine", "deduplicate")
+# They tell more than the installed ones can, where columns or a query's result are not all known.
+PREFERRED = ("star", "union_relations", "date_spine", "deduplicate", "get_single_value")
 
 
 class DbtUtils:
