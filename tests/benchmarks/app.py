@@ -76,7 +76,7 @@ def app(work):
         copy_kb(SHOP, shop)
     settled(shop)
     starts = [("campaign", GRAPHIT, "--kb", large), ("painted", sys.executable, "-c", EMPTY_APP)]
-    rounds = [[first_paint(*each) for each in starts] for _ in range(12)]
+    rounds = [[first_paint(*each) for each in starts] for _ in range(42)]
     report(
         "the app's first paint of its tree, large / an empty Textual app",
         *map(median, zip(*rounds[1:], strict=True)),
