@@ -12,14 +12,14 @@ from graphit.core.model import Edge, Node
 from graphit.core.wording import counted, listed
 from graphit.edits.batch import plan_several
 from graphit.edits.subjects import declared
-from graphit.suggest.declined import NOTHING_DECLINED, Declined
+from graphit.suggest.declined import Declined
 from graphit.suggest.organise.proposal import Proposal, edits_for
 from graphit.suggest.organise.runner import propose
 from graphit.suggest.survey import Survey
 
 
 def plan_organising(
-    model: Model, only: Collection[str] | None = None, declined: Declined = NOTHING_DECLINED
+    model: Model, only: Collection[str], declined: Declined
 ) -> tuple[Change, Proposal]:
     """For files that no index holds yet. `only` has the ids of the entries to place."""
     return plan_proposal(model, propose(_survey(model), declined, only))

@@ -74,8 +74,8 @@ class FirstRead:
 
     def _read(self, index: SqliteStore) -> SqliteStore:
         """The tree's top level, and then a copy of the index. Both show one state of the files."""
-        # A read is made again if the index proves to be damaged.
         self._scanned.set()
+        # A read is made again if the index proves to be damaged.
         if not self.view.done():
             store = _ArrivingStore(index, self._copy)
             tree = Tree(store, top=top_rows(index))

@@ -280,12 +280,11 @@ ACTIONS = (
 ACTIONS_BY_NAME = {action.name: action for action in ACTIONS}
 
 
-def bindings(*owners: ActionOwner) -> list[Binding]:
-    """The tree's and the main screen's keys have priority, which keeps them in the order typed.
+def bindings(*owners: ActionOwner, in_order: bool = False) -> list[Binding]:
+    """Keys that are `in_order` have priority, which keeps them in the order typed.
 
     Escape has none, so that the tree is asked first whether it has marks to clear.
     """
-    in_order = "tree" in owners or "screen" in owners
     return [
         Binding(
             action.keys,

@@ -38,7 +38,7 @@ _WORTH_WAITING_SECONDS = 0.15
 class MainScreen(Screen[None]):
     """Lays out the widgets, gives each the view, and turns keys and messages into actions."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("screen", "actions")]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("screen", "actions", in_order=True)]
 
     class Ready(Message):
         """The tree shows the KB, and its cursor is where it starts."""

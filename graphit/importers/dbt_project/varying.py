@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 from graphit.core.ids import fold
 from graphit.importers.dbt_project.dag import Dag
+from graphit.importers.dbt_project.jinja.branches import RUN_SETTINGS
 from graphit.importers.dbt_project.nodes import DbtNode
 from graphit.importers.dbt_project.statements import words_in
 from graphit.importers.dbt_project.traces import NodeColumns, SqlTrace
 
-_SETTINGS = frozenset(("var", "env_var", "target", "flags", "invocation_args_dict",
-                       "run_started_at"))  # fmt: skip
+_SETTINGS = frozenset(("var", "env_var", "target", *RUN_SETTINGS))
 _RUNS = frozenset(("is_incremental", "should_full_refresh", "run_query", "statement",
                    "get_column_values", "get_single_value"))  # fmt: skip
 # Macros ask these about other tables, and a model may ask them about itself.

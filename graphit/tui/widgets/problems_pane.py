@@ -1,6 +1,5 @@
 """The list of diagnostics."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -20,10 +19,7 @@ _MAX_LISTED = 300
 class ProblemsPane(OptionList):
     """The KB's errors and then its warnings. It is hidden until it is opened."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        replace(each, priority=True) for each in bindings("pane")
-    ]
-    """With priority, as the screen's keys have, so that a quick `a` cannot overtake `j`."""
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("pane", in_order=True)]
 
     class ProblemChosen(Message):
         """The user pressed Enter on a problem, or clicked it."""

@@ -37,7 +37,7 @@ class TreePane(TreeWidget[Row]):
     """The KB as a tree. It keeps its cursor, marks and open branches from view to view."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        *bindings("pane", "tree"),
+        *bindings("pane", "tree", in_order=True),
         Binding("escape", "clear_marks", show=False, priority=True),
     ]
     ICON_NODE = "▸ "

@@ -12,7 +12,7 @@ from jinja2.visitor import NodeTransformer
 
 # Stands for any parameter of a macro among the names that hold a setting.
 _PARAMETER = "*"
-_OF_THE_RUN = ("flags", "invocation_args_dict", "run_started_at")
+RUN_SETTINGS = ("flags", "invocation_args_dict", "run_started_at")
 _WITHOUT_BRANCHES = ("config", "var", "env_var", "ref", "source", "return", "log")
 
 
@@ -24,7 +24,7 @@ class Branches:
         """Those that read a setting."""
         self._turned = turned
         self._reads = 0
-        self._holders = set(_OF_THE_RUN)
+        self._holders = set(RUN_SETTINGS)
 
     def note_setting(self) -> None:
         self._reads += 1

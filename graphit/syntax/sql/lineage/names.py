@@ -135,13 +135,18 @@ class SelectNames:
 
     def note_row(self, name: str, value: exp.Expr, flow: Flow) -> None:
         """`ARRAY_AGG(t …)[OFFSET(0)] AS name` keeps one row of `t`, and `name.x` is then `t.x`."""
-        if outputs := self.row_in(value):
+        if outputs := self.kept_row(value):
             key = (name, flow._replace(is_copy=False))
             # The branches of a union may put the same columns in other fields.
             self.notes.rows[key] = united(self.notes.rows.get(key, outputs), outputs)
-            self.notes.row_inputs |= self.choice_of_row(value).sources
 
-    def row_in(self, value: exp.Expr) -> Outputs | None:
+    def kept_row(self, value: exp.Expr) -> Outputs | None:
+        """The row that a value holds. What chooses that row decides the result's rows too."""
+        if row := self._row_in(value):
+            self.notes.row_inputs |= self._choice_of_row(value).sources
+        return row
+
+    def _row_in(self, value: exp.Expr) -> Outputs | None:
         while isinstance(value, _AROUND_A_ROW):
             value = value.this
         if type(value) is exp.Column and not value.table:
@@ -155,13 +160,13 @@ class SelectNames:
 
     def _field_of_row(self, dot: exp.Dot) -> Flow | None:
         """`ARRAY_AGG(t ORDER BY y)[OFFSET(0)].x` is made from `t.x` and `y` alone."""
-        row = self.row_in(dot.this)
+        row = self._row_in(dot.this)
         if row is None or not isinstance(dot.expression, exp.Identifier):
             return None
         column = self.in_relation(row, self.notes.key(dot.expression.name))
-        return computed([column, self.choice_of_row(dot.this)])
+        return computed([column, self._choice_of_row(dot.this)])
 
-    def choice_of_row(self, value: exp.Expr) -> Flow:
+    def _choice_of_row(self, value: exp.Expr) -> Flow:
         """What decides which row `ARRAY_AGG(t ORDER BY y)[OFFSET(0)]` keeps."""
         flows = []
         while isinstance(value, _AROUND_A_ROW):

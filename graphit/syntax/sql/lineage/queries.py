@@ -183,10 +183,7 @@ class QueryTracer:
 
     def _value(self, value: exp.Expr, names: SelectNames) -> Outputs:
         """`SELECT AS VALUE` makes the fields of a row or a struct the columns of the result."""
-        if row := names.row_in(value):
-            self.notes.row_inputs |= names.choice_of_row(value).sources
-            return row
-        return Outputs([Rest(flow=computed([names.flow(value)]))])
+        return names.kept_row(value) or Outputs([Rest(flow=computed([names.flow(value)]))])
 
     def _item(
         self, item: exp.Expr, names: SelectNames, joined: Outputs

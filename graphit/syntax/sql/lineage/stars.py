@@ -21,8 +21,7 @@ def expanded(item: exp.Expr, names: SelectNames, joined: Outputs) -> Outputs:
     if isinstance(item, exp.Star):
         return _modified(joined, item, names)
     if not isinstance(item, exp.Column):
-        if row := names.row_in(item.this):
-            names.notes.row_inputs |= names.choice_of_row(item.this).sources
+        if row := names.kept_row(item.this):
             return _modified(row, item.expression, names)
         return Outputs([Rest(flow=computed([names.flow(item.this)]))])
     words = [fold(part.name) for part in item.parts[:-1]]
@@ -51,7 +50,7 @@ def _modified(outputs: Outputs, star: exp.Star, names: SelectNames) -> Outputs:
         if len(words) > 1 and names.relation(words[0]) is None:
             # It drops a field, and the struct stays.
             struct = computed([names.in_relation(outputs, words[0])])
-            outputs = _swapped(outputs, words[0], OutputColumn(words[0], struct))
+            outputs = _swapped(outputs, OutputColumn(words[0], struct))
         else:
             left_out.add(key(each.name))
     if left_out:
@@ -61,7 +60,7 @@ def _modified(outputs: Outputs, star: exp.Star, names: SelectNames) -> Outputs:
         outputs = outputs.without({name.removeprefix(IF_THERE) for name in left_out})
     for each in star.args.get("replace") or ():
         name = key(each.alias)
-        outputs = _swapped(outputs, name, OutputColumn(name, names.alias_flow(name, each.this)))
+        outputs = _swapped(outputs, OutputColumn(name, names.alias_flow(name, each.this)))
     renames = {key(each.this.name): key(each.alias) for each in star.args.get("rename") or ()}
     return _renamed(outputs, renames, names) if renames else outputs
 
@@ -80,10 +79,10 @@ def _renamed(outputs: Outputs, renames: dict[str, str], names: SelectNames) -> O
     return Outputs(items)
 
 
-def _swapped(outputs: Outputs, name: str, new: OutputColumn) -> Outputs:
+def _swapped(outputs: Outputs, new: OutputColumn) -> Outputs:
     items = list(outputs.items)
     for position, item in enumerate(items):
-        if isinstance(item, OutputColumn) and item.name == name:
+        if isinstance(item, OutputColumn) and item.name == new.name:
             items[position] = new._replace(is_placed=item.is_placed)
             return Outputs(items)
-    return Outputs([new._replace(is_placed=False), *outputs.without({name}).items])
+    return Outputs([new._replace(is_placed=False), *outputs.without({new.name}).items])
